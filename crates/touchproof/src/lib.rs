@@ -1,0 +1,1 @@
+//! Do these shapes touch, and what happens when they do?
