@@ -1,0 +1,110 @@
+//! A sequence of JSON values: the lines of a stream, or the items of a `.json` file.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::Document;
+use crate::files::bytes;
+use crate::{Error, Result, limits};
+
+/// One value of a sequence, or why it could not be parsed. A bad record does not end the sequence.
+pub type Record = Result<Document>;
+
+/// Reads JSON Lines one at a time, in bounded memory. Blank lines and comment lines are passed over.
+pub struct Records {
+    name: String,
+    source: Source,
+}
+
+enum Source {
+    Lines { reader: BufReader<Box<dyn Read>>, lines_read: usize },
+    Items(std::vec::IntoIter<(usize, String)>),
+    Single(Option<Box<Record>>),
+}
+
+impl Records {
+    /// Opens a file. One named `.json` holds one value or an array of them; any other holds JSON Lines.
+    pub fn open(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        if matches!(bytes::extension(path).as_str(), "json" | "jsonc" | "json5") {
+            match Document::open(path) {
+                Ok(document) => {
+                    let source = match document.item_texts() {
+                        Some(items) => Source::Items(items.into_iter()),
+                        None => Source::Single(Some(Box::new(Ok(document)))),
+                    };
+                    return Ok(Self { name, source });
+                }
+                // Several values in a row are JSON Lines under the wrong name.
+                Err(error) if error.cause().contains("more than one JSON value") => {}
+                Err(error) => return Err(error),
+            }
+        }
+        let file = File::open(path).map_err(|error| bytes::unreadable(&error).in_file(&name))?;
+        Ok(Self::from_reader(file, &name))
+    }
+
+    /// Reads JSON Lines from a stream. Errors call it `name`.
+    pub fn from_reader(reader: impl Read + 'static, name: &str) -> Self {
+        const BUFFER_BYTES: usize = 1 << 16;
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+        let reader = BufReader::with_capacity(BUFFER_BYTES, Box::new(decoded) as Box<dyn Read>);
+        Self { name: name.to_owned(), source: Source::Lines { reader, lines_read: 0 } }
+    }
+
+    /// Whether the next record may have to wait for input. Whoever answers a pipe should flush before it does.
+    pub fn may_wait(&self) -> bool {
+        let Source::Lines { reader, .. } = &self.source else { return false };
+        let mut lines = reader.buffer().split_inclusive(|&byte| byte == b'\n');
+        !lines.any(|line| line.ends_with(b"\n") && line.starts_with(b"{"))
+    }
+
+    fn next_text(&mut self) -> Option<Result<(usize, String)>> {
+        let (reader, lines_read) = match &mut self.source {
+            Source::Lines { reader, lines_read } => (reader, lines_read),
+            Source::Items(items) => return items.next().map(Ok),
+            Source::Single(_) => return None,
+        };
+        let mut line = Vec::new();
+        *lines_read += 1;
+        let error = match reader.take(limits::LINE_BYTES).read_until(b'\n', &mut line) {
+            Ok(0) => return None,
+            Ok(length) if (length as u64) < limits::LINE_BYTES => {
+                return Some(Ok((*lines_read - 1, String::from_utf8_lossy(line.trim_ascii_end()).into_owned())));
+            }
+            Ok(_) => Error::new(format_args!("the line passes the limit of {} MiB", limits::LINE_BYTES >> 20)),
+            Err(error) => bytes::unreadable(&error),
+        };
+        let error = error.on_line(*lines_read).in_file(&self.name);
+        // The line may never end, so nothing after it is read.
+        self.source = Source::Single(None);
+        Some(Err(error))
+    }
+}
+
+impl Iterator for Records {
+    type Item = Record;
+
+    fn next(&mut self) -> Option<Record> {
+        if let Source::Single(record) = &mut self.source {
+            return record.take().map(|record| *record);
+        }
+        loop {
+            let (lines_before, mut text) = match self.next_text()? {
+                Ok(found) => found,
+                Err(error) => return Some(Err(error)),
+            };
+            if text.ends_with("},") {
+                text.pop();
+            }
+            let says_null = text.trim_start().starts_with("null");
+            match Document::new(text, Some(self.name.clone()), lines_before) {
+                Ok(document) if document.value().is_null() && !says_null => {}
+                record => return Some(record),
+            }
+        }
+    }
+}

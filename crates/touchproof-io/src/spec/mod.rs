@@ -1,0 +1,21 @@
+//! Plain descriptions of shapes, bodies, pairs and scenes, read from JSON.
+
+mod body;
+mod context;
+mod geometry;
+mod pair;
+mod rotation;
+mod scene;
+mod shape;
+
+pub use body::BodySpec;
+pub use context::Dimension;
+pub use geometry::Geometry;
+pub use pair::PairSpec;
+pub use rotation::Rotation;
+pub use scene::SceneSpec;
+pub(crate) use shape::Core;
+pub use shape::ShapeSpec;
+
+/// A point or a vector. In 2D its third number is 0.
+pub type Point = [f64; 3];
