@@ -1,6 +1,8 @@
 //! The `touchproof` program.
 
 mod commands;
+#[allow(dead_code)]
+mod input;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

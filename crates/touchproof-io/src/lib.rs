@@ -21,4 +21,6 @@ mod spec;
 pub use error::{Error, Result};
 pub use files::{Loader, Mesh, Part, Polygon};
 pub use json::{Document, Record, Records};
-pub use spec::{BodySpec, Dimension, Geometry, PairSpec, Point, Rotation, SceneSpec, ShapeSpec};
+pub use spec::{
+    AnswerSpec, BodySpec, Coordinate, Dimension, Geometry, PairSpec, Point, ProofSpec, Rotation, SceneSpec, ShapeSpec,
+};

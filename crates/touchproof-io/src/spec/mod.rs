@@ -1,5 +1,6 @@
 //! Plain descriptions of shapes, bodies, pairs and scenes, read from JSON.
 
+mod answer;
 mod body;
 mod context;
 mod geometry;
@@ -8,6 +9,7 @@ mod rotation;
 mod scene;
 mod shape;
 
+pub use answer::{AnswerSpec, Coordinate, ProofSpec};
 pub use body::BodySpec;
 pub use context::Dimension;
 pub use geometry::Geometry;

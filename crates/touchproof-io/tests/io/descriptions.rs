@@ -1,5 +1,8 @@
 use serde_json::json;
-use touchproof_io::{Dimension, Document, Geometry, Loader, PairSpec, Result, Rotation, SceneSpec, ShapeSpec};
+use touchproof_io::{
+    AnswerSpec, Coordinate, Dimension, Document, Geometry, Loader, PairSpec, ProofSpec, Result, Rotation, SceneSpec,
+    ShapeSpec,
+};
 
 use crate::assert_refused;
 
@@ -96,4 +99,12 @@ fn nesting_without_end_is_refused() {
 fn two_half_spaces_are_no_pair() {
     let floor = json!({"type": "half_space", "normal": [0, 1]});
     assert_refused(PairSpec::from_json(&json!({"a": floor, "b": floor}), &mut Loader::without_files()), "not a pair");
+}
+
+#[test]
+fn proofs_are_read_with_their_ratios() {
+    let answer = |x| AnswerSpec::from_json(&json!({"touching": false, "proof": {"axis": [x, 1e300]}}), Dimension::Two);
+    let axis = vec![Coordinate::Ratio("-1/3".into()), Coordinate::Float(1e300)];
+    assert_eq!(answer("-1/3").unwrap().proof, Some(ProofSpec::Axis(axis)));
+    assert_refused(answer("1/00"), "proof.axis[0]: expected a number or \"p/q\"");
 }
