@@ -1,0 +1,10 @@
+//! Pairs to test with: constructed ones with known verdicts, an endless seeded supply, and a shrinker.
+
+mod constructed;
+mod graze;
+mod seeded;
+mod shrink;
+
+pub use constructed::{Case, constructed};
+pub use seeded::seeded;
+pub use shrink::shrink;
