@@ -1,0 +1,54 @@
+//! Why a shape, pose, body or world was refused.
+
+/// The largest magnitude of any number that the library accepts.
+pub const MAX_MAGNITUDE: f64 = 1e30;
+
+/// A value that cannot be used. Only constructors and changes fail: a query on valid shapes never does.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The named value is NaN or infinite.
+    #[error("{0} is not a finite number")]
+    NotFinite(&'static str),
+    /// The named value is beyond [`MAX_MAGNITUDE`].
+    #[error("{0} is larger than the limit of 1e30")]
+    TooLarge(&'static str),
+    /// The named value is below zero.
+    #[error("{0} is negative")]
+    Negative(&'static str),
+    /// A value lies outside what it may be.
+    #[error("{what} must be {allowed}")]
+    OutOfRange {
+        /// The value's name.
+        what: &'static str,
+        /// What it may be.
+        allowed: &'static str,
+    },
+    /// Every component of a rotation is zero.
+    #[error("rotation is zero")]
+    ZeroRotation,
+    /// A hull was asked of no points.
+    #[error("a convex shape needs at least one vertex")]
+    NoPoints,
+    /// A free body's shape has no volume to take its mass or inertia from.
+    #[error("a free body with no volume needs both mass and inertia")]
+    NoVolume,
+}
+
+pub(crate) fn check_number(what: &'static str, value: f64) -> Result<f64, Error> {
+    if value.abs() <= MAX_MAGNITUDE {
+        Ok(value)
+    } else if value.is_finite() {
+        Err(Error::TooLarge(what))
+    } else {
+        Err(Error::NotFinite(what))
+    }
+}
+
+pub(crate) fn check_size(what: &'static str, value: f64) -> Result<f64, Error> {
+    if check_number(what, value)? < 0.0 { Err(Error::Negative(what)) } else { Ok(value.abs()) }
+}
+
+pub(crate) fn check_range(holds: bool, what: &'static str, allowed: &'static str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::OutOfRange { what, allowed }) }
+}

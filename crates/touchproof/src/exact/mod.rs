@@ -1,0 +1,13 @@
+//! Error bounds, and the exact arithmetic that decides what they cannot.
+
+mod bounds;
+mod frame;
+mod integer;
+mod number;
+mod predicates;
+
+pub(crate) use bounds::{PAIR_ERROR, SMALLEST_SIZE, UNDERFLOW};
+pub(crate) use frame::ExactFrame;
+pub(crate) use integer::{Int, IntVec, lowest_bit, lowest_bit_of, quotient, to_int};
+pub use number::Number;
+pub(crate) use predicates::{height_sign, triangle_normal, turn_sign};

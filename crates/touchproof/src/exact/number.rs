@@ -1,0 +1,56 @@
+//! The exact numbers that proofs are written in.
+
+use std::fmt;
+
+use super::{Int, lowest_bit, quotient, to_int};
+
+/// A coordinate of a proof: an `f64` or, where none will do, a fraction. It prints as a decimal or as `p/q`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Number(Form);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Form {
+    Float(f64),
+    Fraction(Box<(Int, Int)>),
+}
+
+impl Number {
+    pub(crate) fn float(value: f64) -> Self {
+        Self(Form::Float(value))
+    }
+
+    /// The number `numerator / 2^bits`.
+    pub(crate) fn dyadic(numerator: &Int, bits: usize) -> Self {
+        let exponent = -(bits as i32);
+        let near = quotient(numerator, &Int::ONE, exponent);
+        if lowest_bit([near]) >= exponent && to_int(near, exponent) == *numerator {
+            return Self::float(near);
+        }
+        Self(Form::Fraction(Box::new((numerator.clone(), Int::ONE << bits))))
+    }
+
+    /// The number as an `f64`, if it is exactly one.
+    pub fn as_f64(&self) -> Option<f64> {
+        match self.0 {
+            Form::Float(value) => Some(value),
+            Form::Fraction(_) => None,
+        }
+    }
+
+    /// The number rounded to an `f64`. A proof may not hold once it is rounded.
+    pub fn approximate(&self) -> f64 {
+        match &self.0 {
+            Form::Float(value) => *value,
+            Form::Fraction(fraction) => quotient(&fraction.0, &fraction.1, 0),
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Form::Float(value) => write!(f, "{value:?}"),
+            Form::Fraction(fraction) => write!(f, "{}/{}", fraction.0, fraction.1),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A convex shape: a core widened by a radius.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::Hull;
+use crate::exact::lowest_bit_of;
+use crate::math::{ROUNDING, Vector, VectorExt};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Core<V: Vector> {
+    Point(V),
+    Segment([V; 2]),
+    /// Half extents.
+    Cuboid(V),
+    /// At least three vertices that are not in line.
+    Hull(Arc<Hull<V>>),
+}
+
+impl<V: Vector> Core<V> {
+    /// The hull of the points in its simplest form; `None` where there are none.
+    pub fn around(points: Vec<V>) -> Option<Self> {
+        let hull = Hull::around(points);
+        match hull.vertices[..] {
+            [] => None,
+            [point] => Some(Self::Point(point)),
+            [a, b] => Some(Self::Segment([a, b])),
+            _ => Some(Self::Hull(Arc::new(hull))),
+        }
+    }
+
+    /// A point of the core that is furthest along `direction`, short by at most 8u of its reach.
+    #[inline(always)]
+    pub fn support(&self, direction: V) -> V {
+        match self {
+            Self::Point(point) => *point,
+            Self::Segment(ends) => ends[usize::from((ends[1] - ends[0]).dot(direction) > 0.0)],
+            Self::Cuboid(half_extents) => half_extents.zip(direction, f64::copysign),
+            Self::Hull(hull) => hull.vertices[hull.furthest(direction)],
+        }
+    }
+
+    /// Points whose hull is the core; in 2D they run anticlockwise.
+    pub fn vertices(&self) -> Cow<'_, [V]> {
+        const CORNERS: [[f64; 3]; 8] = [
+            [-1.0, -1.0, -1.0],
+            [1.0, -1.0, -1.0],
+            [1.0, 1.0, -1.0],
+            [-1.0, 1.0, -1.0],
+            [-1.0, -1.0, 1.0],
+            [1.0, -1.0, 1.0],
+            [1.0, 1.0, 1.0],
+            [-1.0, 1.0, 1.0],
+        ];
+        match self {
+            Self::Point(point) => std::slice::from_ref(point).into(),
+            Self::Segment(ends) => ends[..].into(),
+            Self::Cuboid(half) => CORNERS[..1 << V::DIM].iter().map(|sign| V::from_fn(|i| half[i] * sign[i])).collect(),
+            Self::Hull(hull) => hull.vertices[..].into(),
+        }
+    }
+
+    /// The points that hold every number of the core.
+    #[inline]
+    fn defining_points(&self) -> &[V] {
+        match self {
+            Self::Point(point) | Self::Cuboid(point) => std::slice::from_ref(point),
+            Self::Segment(ends) => ends,
+            Self::Hull(hull) => &hull.vertices,
+        }
+    }
+
+    /// The exponent of a power of two that divides every coordinate.
+    pub fn lowest_bit(&self) -> i32 {
+        match self {
+            Self::Hull(hull) => hull.lowest_bit,
+            _ => lowest_bit_of(self.defining_points()),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Convex<V: Vector> {
+    pub core: Core<V>,
+    pub radius: f64,
+    /// No point of the widened shape is further from the origin.
+    pub reach: f64,
+    /// A point near the middle of the core, from which searches start.
+    pub center: V,
+}
+
+impl<V: Vector> Convex<V> {
+    pub fn new(core: Core<V>, radius: f64) -> Self {
+        // Covers the rounding of a length and a sum, and a 2D rotation that scales by 11u.
+        const ROUNDED_UP: f64 = 1.0 + 16.0 * ROUNDING;
+        let points = core.defining_points();
+        let furthest = points.iter().map(|point| point.safe_length()).fold(0.0, f64::max);
+        let reach = if furthest > 0.0 { ((furthest + radius) * ROUNDED_UP).next_up() } else { radius };
+        let center = match core {
+            Core::Cuboid(_) => V::ZERO,
+            _ => points.iter().fold(V::ZERO, |sum, &point| sum + point) / points.len() as f64,
+        };
+        Self { core, radius, reach, center }
+    }
+
+    /// The same shape `2^exponent` times as large, which is exact for an exponent above zero.
+    pub fn magnified(&self, exponent: i32) -> Self {
+        let magnify = |point: V| point.map(|x| libm::scalbn(x, exponent));
+        let core = match &self.core {
+            Core::Point(point) => Core::Point(magnify(*point)),
+            Core::Segment(ends) => Core::Segment(ends.map(magnify)),
+            Core::Cuboid(half_extents) => Core::Cuboid(magnify(*half_extents)),
+            Core::Hull(hull) => {
+                Core::Hull(Arc::new(Hull::around(hull.vertices.iter().copied().map(magnify).collect())))
+            }
+        };
+        Self::new(core, libm::scalbn(self.radius, exponent))
+    }
+}
