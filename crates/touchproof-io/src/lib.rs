@@ -12,12 +12,16 @@
 //! # Ok::<(), touchproof_io::Error>(())
 //! ```
 
+mod animation;
+mod build;
 mod error;
 mod files;
 mod json;
 pub mod limits;
+pub mod scenes;
 mod spec;
 
+pub use animation::{Animation, Figure};
 pub use error::{Error, Result};
 pub use files::{Loader, Mesh, Part, Polygon};
 pub use json::{Document, Record, Records};

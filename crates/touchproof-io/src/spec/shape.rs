@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::context::Context;
 use super::geometry::{KINDS, Kind, stretch};
+use crate::build::Built;
 use crate::error::{refuse, shortened, suggestion};
 use crate::files::{Reading, Request};
 use crate::json::fields::{self, Fields, in_range};
@@ -30,11 +31,12 @@ pub struct ShapeSpec {
 #[derive(Debug)]
 pub(crate) struct Core {
     geometry: Geometry,
+    pub built: Built,
 }
 
 impl Core {
     pub fn new(geometry: Geometry) -> Arc<Self> {
-        Arc::new(Self { geometry })
+        Arc::new(Self { geometry, built: Built::default() })
     }
 }
 

@@ -1,0 +1,131 @@
+//! Bodies in motion as one SVG file that plays in a browser, with no script.
+
+mod facets;
+mod keyframes;
+mod planar;
+mod spatial;
+mod view;
+
+use std::io::{self, Write};
+
+use touchproof::{Drawing, Pose, Shape, Vector};
+
+/// Shorter and longer runs are played slower or faster, to take between this many seconds.
+const PLAYED_SECONDS: (f64, f64) = (2.0, 30.0);
+/// Colours that stay apart under the common kinds of colour blindness.
+const COLOURS: [[u8; 3]; 6] =
+    [[68, 130, 200], [238, 150, 50], [50, 170, 140], [215, 90, 105], [150, 115, 200], [205, 185, 70]];
+const FIXED_COLOUR: &str = "#8b95a1";
+
+/// One body of an [`Animation`].
+#[derive(Clone, Debug)]
+pub struct Figure<V: Vector> {
+    name: String,
+    drawing: Drawing<V>,
+    /// The point that it is moved and turned about: its centre of mass, whose path is the simplest.
+    pivot: V,
+    fixed: bool,
+    poses: Vec<Pose<V>>,
+}
+
+impl<V: Vector> Figure<V> {
+    /// A body with this shape. A fixed one is drawn once, in grey.
+    pub fn new(name: &str, shape: &Shape<V>, fixed: bool) -> Self {
+        let pivot = if fixed { V::ZERO } else { shape.mass_properties().center };
+        Self { name: name.to_owned(), drawing: shape.drawing(), pivot, fixed, poses: Vec::new() }
+    }
+}
+
+/// Collects poses at even steps of time, and draws them.
+#[derive(Clone, Debug)]
+pub struct Animation<V: Vector> {
+    figures: Vec<Figure<V>>,
+    gravity: V,
+    duration: f64,
+    steps: usize,
+    frames: usize,
+}
+
+impl<V: Vector> Animation<V> {
+    /// An animation of a run of this duration. In 3D, gravity tells which way is down; without any, z is up.
+    pub fn new(mut figures: Vec<Figure<V>>, gravity: V, duration: f64) -> Self {
+        if V::DIM == 3 {
+            figures.iter_mut().for_each(|figure| facets::simplify(&mut figure.drawing));
+        }
+        let (rate, affordable) = match V::DIM {
+            2 => (planar::FRAME_RATE, planar::affordable_frames(&figures)),
+            _ => (spatial::FRAME_RATE, spatial::affordable_frames(&figures)),
+        };
+        let wanted = (played_seconds(duration) * rate).round() as usize;
+        let steps = if duration > 0.0 { wanted.min(affordable).max(1) } else { 0 };
+        Self { figures, gravity, duration, steps, frames: 0 }
+    }
+
+    /// How long after the start the next frame is due, if one is. A crowded scene gets fewer, to keep the file small.
+    pub fn next_frame(&self) -> Option<f64> {
+        (self.frames <= self.steps).then(|| self.duration * (self.frames as f64 / self.steps.max(1) as f64))
+    }
+
+    /// Takes the frame that is due, asking for each figure's pose by its index.
+    pub fn record(&mut self, pose: impl Fn(usize) -> Pose<V>) {
+        for (index, figure) in self.figures.iter_mut().enumerate() {
+            if !figure.fixed || self.frames == 0 {
+                figure.poses.push(pose(index));
+            }
+        }
+        self.frames += 1;
+    }
+
+    /// Writes the frames taken so far, as a loop.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let share = self.frames.saturating_sub(1).max(1) as f64 / self.steps.max(1) as f64;
+        let timing = format!(r#"dur="{:.3}s" repeatCount="indefinite""#, played_seconds(self.duration) * share);
+        let figures = if self.frames == 0 { &[] } else { &self.figures[..] };
+        let view = view::View::around(figures, self.gravity);
+        let [width, height] = view.size;
+        writeln!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" stroke-linejoin="round" stroke-linecap="round">
+<style>.paper{{fill:#fbfbf9}}svg{{color:#26303b}}@media (prefers-color-scheme:dark){{.paper{{fill:#161b22}}svg{{color:#d5dbe3}}}}</style>
+<clipPath id="view"><rect width="{width}" height="{height}"/></clipPath>
+<g clip-path="url(#view)"><rect class="paper" width="{width}" height="{height}"/>"#
+        )?;
+        match V::DIM {
+            2 => planar::write(out, figures, &view, &timing)?,
+            _ => spatial::write(out, figures, &view, &timing)?,
+        }
+        if self.frames > 1 {
+            const BAR: f64 = 3.0;
+            let grow = format!(r#"<animate attributeName="width" values="0;{width}" {timing}/>"#);
+            writeln!(out, r#"<rect y="{}" height="{BAR}" fill="{FIXED_COLOUR}">{grow}</rect>"#, height - BAR)?;
+        }
+        writeln!(out, "</g></svg>")
+    }
+}
+
+fn played_seconds(duration: f64) -> f64 {
+    duration.clamp(PLAYED_SECONDS.0, PLAYED_SECONDS.1)
+}
+
+/// The colour of the moving figure at `index`, darkened by a factor.
+fn colour(index: usize, brightness: f64) -> String {
+    let [red, green, blue] = COLOURS[index % COLOURS.len()].map(|level| (f64::from(level) * brightness) as u8);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// A user's text as XML text. Characters that XML cannot hold are replaced.
+pub(crate) fn escaped(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// A number to a tenth of a pixel or degree.
+fn short(number: f64) -> f64 {
+    (number * 10.0).round() / 10.0 + 0.0
+}
+
+/// Path data for a closed ring.
+fn ring(points: impl IntoIterator<Item = [f64; 2]>) -> String {
+    let points: Vec<String> = points.into_iter().map(|[x, y]| format!("{} {}", short(x), short(y))).collect();
+    format!("M{}Z", points.join(" "))
+}

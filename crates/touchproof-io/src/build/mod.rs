@@ -1,0 +1,18 @@
+//! From plain descriptions to the library's shapes, poses and bodies.
+
+mod shape;
+
+pub(crate) use shape::Built;
+use touchproof::Vector;
+
+use crate::{Error, Point};
+
+pub(crate) fn vector<V: Vector>(point: Point) -> V {
+    V::from_3d(point.into())
+}
+
+impl From<touchproof::Error> for Error {
+    fn from(error: touchproof::Error) -> Self {
+        Self::new(error)
+    }
+}

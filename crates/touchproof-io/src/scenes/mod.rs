@@ -1,0 +1,39 @@
+//! The scenes that come with touchproof. Each has a `description`, and a `duration` that shows it well.
+//!
+//! ```
+//! let cradle = touchproof_io::scenes::named("newtons-cradle").unwrap();
+//! assert_eq!(cradle["bodies"].as_array().unwrap().len(), 7);
+//! ```
+
+mod elastic;
+mod parts;
+mod resting;
+
+use serde_json::Value;
+
+type Make = fn() -> Value;
+
+const SCENES: &[(&str, Make)] = &[
+    ("diamond-and-square", elastic::diamond_and_square),
+    ("newtons-cradle", elastic::newtons_cradle),
+    ("break-shot", elastic::break_shot),
+    ("galperin-pi", elastic::galperin_pi),
+    ("gas", elastic::gas),
+    ("gas-polygons", elastic::gas_polygons),
+    ("gas-3d", elastic::gas_3d),
+    ("tumbling-box", elastic::tumbling_box),
+    ("tower", resting::tower),
+    ("pile", resting::pile),
+    ("pile-3d", resting::pile_3d),
+    ("galton-board", resting::galton_board),
+];
+
+/// The name of every scene, the simplest first.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    SCENES.iter().map(|(name, _)| *name)
+}
+
+/// The scene of this name, as its file would hold it.
+pub fn named(name: &str) -> Option<Value> {
+    SCENES.iter().find(|(known, _)| *known == name).map(|(_, make)| make())
+}
