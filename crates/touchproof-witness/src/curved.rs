@@ -47,6 +47,25 @@ impl Curved {
         }
     }
 
+    /// A point of the solid that lies furthest along `direction`, but for a few roundings.
+    pub fn near_outermost(self, direction: &Vector) -> Vector {
+        let half_extents = self.half_extents().map(Exact::new);
+        let stretch = |vector: &Vector| Vector(from_fn(|axis| &vector.0[axis] * &half_extents[axis]));
+        let Vector([x, y, z]) = stretch(direction);
+        let rim = |height: f64| {
+            let [x, y, _] = Vector([x.clone(), y.clone(), Exact::ZERO]).rough_unit();
+            stretch(&Vector::new(&[x, y, height]))
+        };
+        match self {
+            Self::Cylinder { .. } => rim(if z.sign().is_lt() { -1.0 } else { 1.0 }),
+            Self::Cone { .. } => {
+                let apex = stretch(&Vector::new(&[0.0, 0.0, 1.0]));
+                std::cmp::max_by_key(rim(-1.0), apex, |point| point.dot(direction))
+            }
+            Self::Ellipsoid { .. } => stretch(&Vector::new(&stretch(direction).rough_unit())),
+        }
+    }
+
     /// The solid is the part of its box that is in this quadric, also where a size is 0.
     fn quadric(self) -> Quadric {
         let origin = [RBig::ZERO; 3];

@@ -12,8 +12,8 @@ pub enum Error {
         /// What is wrong with it.
         cause: &'static str,
     },
-    /// The answer depends on a cylinder, cone or ellipsoid. Proofs about those can still be checked.
-    #[error("the oracle cannot decide a curved solid this close to another shape")]
+    /// The answer depends on a cylinder, cone or ellipsoid at tangency. Proofs about those can still be checked.
+    #[error("the oracle cannot decide a curved solid this close to tangency")]
     Curved,
     /// Two half-spaces are not a pair.
     #[error("two half-spaces are not a pair")]

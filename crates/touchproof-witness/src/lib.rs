@@ -3,6 +3,7 @@
 //! It shares no geometry code with the `touchproof` library, and the oracle uses neither separating axes nor GJK.
 //! It measures every vertex, edge and triangle of one shape against those of the other, and asks whether one lies
 //! inside the other. Floats only ever skip pairs whose outward-rounded boxes are too far apart to matter.
+//! A curved solid has no such features, so for one of those the witness searches for a proof and checks that.
 //!
 //! Describe a [`Shape`], make it a [`Solid`], and ask:
 //!
@@ -22,6 +23,7 @@ pub mod audit;
 pub mod cases;
 
 mod bounds;
+mod claim;
 mod curved;
 mod error;
 mod exact;
@@ -32,12 +34,14 @@ mod nearest;
 mod oracle;
 mod piece;
 mod proof;
+mod search;
 mod shadow;
 mod shape;
 mod skin;
 mod solid;
 mod vector;
 
+pub use claim::Ruling;
 pub use error::{Error, Flaw};
 pub use proof::{Coordinate, Proof};
 pub use shape::{Form, MAX_MAGNITUDE, Pair, Shape};

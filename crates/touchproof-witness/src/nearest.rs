@@ -6,6 +6,7 @@
 //! between their flats, and keep it if it lands in both.
 
 use std::array::from_fn;
+use std::cmp::Ordering;
 
 use crate::exact::Exact;
 use crate::vector::Vector;
@@ -21,6 +22,10 @@ impl Square {
     /// The squared distance once all lengths are divided by `weight`.
     pub fn over(self, weight: &Exact) -> Self {
         Self { bottom: self.bottom * weight.squared(), ..self }
+    }
+
+    pub fn compare(&self, other: &Self) -> Ordering {
+        (&self.top * &other.bottom).cmp(&(&other.top * &self.bottom))
     }
 
     pub fn is_within(&self, reach: &Exact) -> bool {

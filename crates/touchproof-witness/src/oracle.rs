@@ -7,6 +7,7 @@ use crate::bounds::{Bounds, Visitor, above, ceiling};
 use crate::exact::Exact;
 use crate::nearest::{Square, faces, perpendicular};
 use crate::piece::{Core, Piece};
+use crate::search;
 use crate::shadow::lies_beyond;
 use crate::skin::Skin;
 use crate::vector::{Point, Vector};
@@ -16,7 +17,7 @@ pub(crate) type Path = [Vector];
 
 pub(crate) const AT_REST: &Path = &[Vector::ZERO];
 
-fn path_bounds(path: &Path) -> Bounds {
+pub(crate) fn path_bounds(path: &Path) -> Bounds {
     Bounds::around(path.iter().map(|offset| Bounds::of_point(&Point::whole(offset.clone()))))
 }
 
@@ -41,8 +42,7 @@ pub(crate) fn comes_within(a: &Piece, b: &Piece, margin: &Exact, path: &Path) ->
                 let [from, to] = [0, path.len() - 1].map(|end| a.frame.localise(&point.moved(&path[end])));
                 return Ok(curved.meets_segment(&from, &to));
             }
-            let gap = a.bounds().zip(b.bounds()).map(|(first, second)| first.gap(&second, &path_bounds(path)));
-            if gap > Some(ceiling(&reach)) { Ok(false) } else { Err(Error::Curved) }
+            search::comes_within(a, b, margin, path)
         }
     }
 }

@@ -75,14 +75,13 @@ impl Skin {
     ///
     /// Where the two skins meet it may miss an overlap, but never invents one.
     pub fn swallows(&self, other: &Self, offset: &Vector) -> bool {
-        self.inside != Inside::Nothing
-            && other.seeds.iter().any(|&seed| self.encloses(&other.vertices[seed].moved(offset)))
+        other.seeds.iter().any(|&seed| self.encloses(&other.vertices[seed].moved(offset)))
     }
 
     /// Counts crossings of the ray along the last axis: y against edges, z against triangles.
-    fn encloses(&self, point: &Point) -> bool {
+    pub fn encloses(&self, point: &Point) -> bool {
         let (start, axis) = (Bounds::of_point(point), self.features[0].len() - 1);
-        if !self.tree.bounds.meets(&start) {
+        if self.inside == Inside::Nothing || !self.tree.bounds.meets(&start) {
             return false;
         }
         let mut winding = 0;

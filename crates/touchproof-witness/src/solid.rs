@@ -18,8 +18,9 @@ const HORIZON: f64 = 1e200;
 
 /// A [`Shape`] that has been checked. It keeps what it works out, so reuse it for many questions.
 ///
-/// Every answer is exact, or says how it is rounded. A cylinder, cone or ellipsoid is decided against a point, a ray,
-/// a half-space, or a shape whose bounding box is clear of its own; anything else is [`Error::Curved`].
+/// Every answer is exact, or says how it is rounded. A cylinder, cone or ellipsoid is always decided against a point,
+/// a ray or a half-space. Against anything else, a question within about 1e-13 of size of a tie may give
+/// [`Error::Curved`]. Distances and times of contact are such ties: ask [`Self::within`] or [`Self::touches_by`].
 #[derive(Debug)]
 pub struct Solid<const D: usize> {
     pub(crate) pieces: Vec<Piece>,
@@ -82,6 +83,13 @@ impl<const D: usize> Solid<D> {
         self.first_touch(&Self::point("origin", origin)?, direction)
     }
 
+    /// Whether two pieces, at least one of them curved, come within `distance`.
+    pub(crate) fn has_curve_within(&self, other: &Self, distance: f64) -> Result<bool, Error> {
+        let curved =
+            self.pairs(other).filter(|(a, b)| [a, b].iter().any(|piece| matches!(piece.core, Core::Curved(_))));
+        any_meet(curved, &Exact::new(distance), AT_REST)
+    }
+
     fn point(field: &'static str, point: [f64; D]) -> Result<Self, Error> {
         Ok(Self {
             pieces: vec![Piece::point(Point::whole(Vector::new(numbers(field, &point)?)), D)],
@@ -98,18 +106,26 @@ impl<const D: usize> Solid<D> {
         self.meets(other, &Exact::ZERO, &[start, end].map(|time| velocity.times(&Exact::new(time))))
     }
 
-    /// One pair of pieces that meets settles it, even if another cannot be decided.
     fn meets(&self, other: &Self, margin: &Exact, path: &Path) -> Result<bool, Error> {
-        let mut answer = Ok(false);
-        for (a, b) in self.pairs(other) {
-            match comes_within(a, b, margin, path) {
-                Ok(true) => return Ok(true),
-                Ok(false) => {}
-                undecided => answer = undecided,
-            }
-        }
-        answer
+        any_meet(self.pairs(other), margin, path)
     }
+}
+
+/// One pair of pieces that meets settles it, even if another cannot be decided.
+fn any_meet<'a>(
+    pairs: impl Iterator<Item = (&'a Piece, &'a Piece)>,
+    margin: &Exact,
+    path: &Path,
+) -> Result<bool, Error> {
+    let mut answer = Ok(false);
+    for (a, b) in pairs {
+        match comes_within(a, b, margin, path) {
+            Ok(true) => return Ok(true),
+            Ok(false) => {}
+            undecided => answer = undecided,
+        }
+    }
+    answer
 }
 
 fn numbers<'a>(field: &'static str, values: &'a [f64]) -> Result<&'a [f64], Error> {

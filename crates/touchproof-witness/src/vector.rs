@@ -40,6 +40,17 @@ impl Vector {
         self.dot(self)
     }
 
+    /// The direction in floats, with a length a few roundings under 1. Zero stays zero.
+    pub fn rough_unit(&self) -> Floats {
+        /// Outweighs the roundings of the root, the quotient and this product.
+        const SHORT_OF_ONE: f64 = 1.0 - 4.0 * f64::EPSILON;
+        if self.is_zero() {
+            return [0.0; 3];
+        }
+        let length = self.length_squared().rough_root();
+        from_fn(|axis| self.0[axis].rough_quotient(&length) * SHORT_OF_ONE)
+    }
+
     pub fn cross(&self, other: &Self) -> Self {
         let ([x, y, z], [u, v, w]) = (&self.0, &other.0);
         Self([y * w - z * v, z * u - x * w, x * v - y * u])

@@ -1,6 +1,7 @@
 //! The witness against answers known by construction.
 
 mod cases;
+mod curved;
 mod oracle;
 mod proofs;
 

@@ -139,7 +139,8 @@ fn curved_solids_answer_points_and_rays_and_say_when_they_cannot_answer() {
     assert_eq!(cylinder.contains([3.0, 4.0_f64.next_up(), 0.0]), Ok(false));
     let ellipse = solid(Shape::from(Form::Ellipsoid { radii: [10.0, 5.0] }).turned([0.0, 1.0]));
     assert_eq!(ellipse.ray([4.0, 10.0], [0.0, -1.0]), Ok(Some(4.0)));
-    assert_eq!(cone.touches(&cylinder), Err(Error::Curved));
+    assert_eq!(cone.touches(&cylinder), Ok(true));
+    assert_eq!(cylinder.touches(&solid(Shape::ball(5.0).at([6.0, 8.0, 0.0]))), Err(Error::Curved));
     assert_eq!(cone.touches(&solid(Shape::ball(1.0).at([9.0, 0.0, 0.0]))), Ok(false));
 }
 
