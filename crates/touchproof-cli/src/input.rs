@@ -7,7 +7,7 @@ use touchproof_io::{Loader, Records};
 
 const STANDARD_INPUT: &str = "standard input";
 
-fn is_standard_input(path: &Path) -> bool {
+pub fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 

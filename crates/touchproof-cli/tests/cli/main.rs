@@ -1,5 +1,7 @@
 //! Runs the program as a user would.
 
+mod verify;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 
