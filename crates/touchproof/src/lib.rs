@@ -1,12 +1,63 @@
 //! Exact collision verdicts with checkable proofs, and bounces that conserve, in 2D and 3D.
+//!
+//! Build a [`Shape`], stand it at a [`Pose`], and ask the [`Placed`] shape. The modules [`d2`] and [`d3`] name every
+//! type for one dimension.
+//!
+//! ```
+//! use touchproof::d3::{Pose, Shape};
+//!
+//! let shelf = Shape::cuboid([0.4, 0.2, 0.25])?;
+//! let ball = Shape::ball(0.125)?;
+//! let (a, b) = (shelf.at(Pose::IDENTITY), ball.at(Pose::from_position([0.0, 0.0, 0.5])?));
+//! assert!(!a.touches(&b));
+//! assert_eq!(a.separation(&b).distance, 0.125);
+//! assert!(a.within(&b, 0.125) && !a.within(&b, 0.125f64.next_down()));
+//! # Ok::<(), touchproof::Error>(())
+//! ```
+//!
+//! No tolerance or iteration cap decides a verdict. The one exception is a curved solid (cylinder, cone, ellipsoid)
+//! within 1e-9 of size of tangency, which may be said to touch without a proof.
 #![allow(dead_code, unused_imports)]
 
+mod batch;
+mod convex;
 mod error;
 mod exact;
 mod math;
+mod query;
 mod shape;
 
+pub use batch::Batch;
+pub use convex::{Axis, Patch, Proof, Separation};
 pub use error::{Error, MAX_MAGNITUDE};
 pub use exact::Number;
 pub use math::{Aabb, Angular, Pose, Rot2, Rot3, Rotation, Vec2, Vec3, Vector};
+pub use query::Sphere;
 pub use shape::{Drawing, MassProperties, Placed, Shape};
+
+macro_rules! dimension {
+    ($(#[$doc:meta])* $module:ident, $vector:ident, $rotation:ident) => {
+        $(#[$doc])*
+        pub mod $module {
+            pub use crate::{$rotation, $vector};
+            /// A [`Placed`](crate::Placed) shape in this dimension.
+            pub type Placed<'a> = crate::Placed<'a, $vector>;
+            dimension!(@aliases $vector: Aabb Axis Drawing MassProperties Patch Pose Separation Shape Sphere);
+        }
+    };
+    (@aliases $vector:ident: $($name:ident)+) => {
+        $(
+            #[doc = concat!("[`", stringify!($name), "`](crate::", stringify!($name), ") in this dimension.")]
+            pub type $name = crate::$name<$vector>;
+        )+
+    };
+}
+
+dimension!(
+    /// The library in the plane.
+    d2, Vec2, Rot2
+);
+dimension!(
+    /// The library in space.
+    d3, Vec3, Rot3
+);

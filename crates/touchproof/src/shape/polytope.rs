@@ -1,4 +1,6 @@
 //! A closed convex surface of triangles that grows a vertex at a time. Hull building and penetration depth share it.
+//!
+//! In 2D it is a ring. Each "triangle" is then an edge, whose first two neighbours are the edges before and after.
 
 use smallvec::SmallVec;
 
@@ -77,5 +79,43 @@ impl<T> Polytope<T> {
         let last_new = self.triangles.len() - 1;
         self.triangles[first_new].neighbours[2] = last_new as u32;
         self.triangles[last_new].neighbours[1] = first_new as u32;
+    }
+
+    /// Starts a ring with the corners 0, 1 and 2, which run anticlockwise.
+    #[inline]
+    pub fn start_ring(&mut self, mut data: impl FnMut([u32; 3]) -> T) {
+        for (start, end, before) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+            let corners = [start, end, end];
+            self.triangles.push(Triangle { corners, neighbours: [before, end, end], live: true, data: data(corners) });
+        }
+    }
+
+    /// [`grow`](Self::grow) for a ring.
+    #[inline]
+    pub fn grow_ring(
+        &mut self,
+        seen: usize,
+        apex: u32,
+        is_above: impl Fn(&Triangle<T>) -> bool,
+        mut data: impl FnMut([u32; 3]) -> T,
+    ) {
+        let fresh = self.triangles.len() as u32;
+        self.triangles[seen].live = false;
+        let [before, after] = [0, 1].map(|way| {
+            let mut kept = self.triangles[seen].neighbours[way] as usize;
+            while is_above(&self.triangles[kept]) {
+                self.triangles[kept].live = false;
+                kept = self.triangles[kept].neighbours[way] as usize;
+            }
+            kept
+        });
+        self.triangles[before].neighbours[1] = fresh;
+        self.triangles[after].neighbours[0] = fresh + 1;
+        let (start, end) = (self.triangles[before].corners[1], self.triangles[after].corners[0]);
+        for (corners, neighbours) in
+            [([start, apex, apex], [before as u32, fresh + 1, 0]), ([apex, end, end], [fresh, after as u32, 0])]
+        {
+            self.triangles.push(Triangle { corners, neighbours, live: true, data: data(corners) });
+        }
     }
 }

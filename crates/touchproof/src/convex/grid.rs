@@ -1,0 +1,69 @@
+//! Planes through points of a grid, on which "above" is exact in 128-bit integers.
+
+use crate::math::{Vec3, Vector, VectorExt, power_of_two};
+
+/// No point is further from the origin than two to this power, so a determinant of differences fits in 127 bits.
+const GRID_BITS: i32 = 40;
+/// Adding and subtracting this rounds a float to a whole number.
+const ROUNDER: f64 = 1.5 * power_of_two(52);
+/// A height in floats is off by less: the normal is within 200u, and a difference of points is under 2⁴¹.
+const HEIGHT_DOUBT: f64 = 0.25;
+/// A cross product that keeps this share of its factors' lengths is within 200u.
+const WELL_SHAPED: f64 = power_of_two(-5);
+
+/// The power of two that takes lengths up to `size` onto the grid.
+pub(super) fn scale_for(size: f64) -> f64 {
+    power_of_two(GRID_BITS - 1 - libm::ilogb(size))
+}
+
+#[inline(always)]
+pub(super) fn snapped<V: Vector>(scaled: V) -> V {
+    scaled.map(|x| (x + ROUNDER) - ROUNDER)
+}
+
+/// Two edges whose cross product points out of a triangle, or in 2D out of the edge that the first two corners make.
+#[inline(always)]
+pub(super) fn spanning<V: Vector>([a, b, c]: [V; 3]) -> [Vec3; 2] {
+    [(b - a).to_3d(), if V::DIM == 2 { Vec3::axis(2) } else { (c - a).to_3d() }]
+}
+
+fn whole(vector: Vec3) -> [i128; 3] {
+    <[f64; 3]>::from(vector).map(|x| i128::from(x as i64))
+}
+
+fn exact_normal<V: Vector>(corners: [V; 3]) -> [i128; 3] {
+    let [[x, y, z], [a, b, c]] = spanning(corners).map(whole);
+    [y * c - z * b, z * a - x * c, x * b - y * a]
+}
+
+/// Positive where the point is above the corners' plane.
+pub(super) fn exact_height<V: Vector>(corners: [V; 3], point: V) -> i128 {
+    exact_normal(corners).into_iter().zip(whole((point - corners[0]).to_3d())).map(|(n, x)| n * x).sum()
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plane<V> {
+    /// Unit; zero exactly where the corners span no plane.
+    pub normal: V,
+    pub offset: f64,
+}
+
+impl<V: Vector> Plane<V> {
+    #[inline]
+    pub fn through(corners: [V; 3]) -> Self {
+        let [first, second] = spanning(corners);
+        let mut normal = first.cross(second);
+        if normal.taxicab() <= WELL_SHAPED * first.taxicab() * second.taxicab() {
+            normal = exact_normal(corners).map(|x| x as f64).into();
+        }
+        let normal = V::from_3d(normal).unit().unwrap_or_default();
+        Self { normal, offset: normal.dot(corners[0]) }
+    }
+
+    /// Whether a point of the grid is strictly above this plane. Exact.
+    #[inline(always)]
+    pub fn is_below(&self, point: V, corners: impl FnOnce() -> [V; 3]) -> bool {
+        let height = self.normal.dot(point) - self.offset;
+        if height.abs() > HEIGHT_DOUBT { height > 0.0 } else { exact_height(corners(), point) > 0 }
+    }
+}

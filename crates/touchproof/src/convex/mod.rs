@@ -1,0 +1,23 @@
+//! One pair of convex pieces: verdict, distance, depth, proof, contact patch and separating axes.
+//!
+//! Searches run on the difference `b - a` of the two cores, which holds the origin exactly where the cores touch.
+
+mod axes;
+mod clip;
+mod depth;
+mod exact_gjk;
+mod exact_pair;
+mod feature;
+mod gjk;
+mod grid;
+mod pair;
+mod proof;
+mod queue;
+mod separation;
+mod simplex;
+
+pub use axes::Axis;
+pub use clip::Patch;
+pub(crate) use pair::{Pair, Piece};
+pub use proof::Proof;
+pub use separation::Separation;
