@@ -26,14 +26,16 @@ mod exact;
 mod math;
 mod query;
 mod shape;
+mod world;
 
 pub use batch::Batch;
 pub use convex::{Axis, Patch, Proof, Separation};
 pub use error::{Error, MAX_MAGNITUDE};
 pub use exact::Number;
 pub use math::{Aabb, Angular, Pose, Rot2, Rot3, Rotation, Vec2, Vec3, Vector};
-pub use query::Sphere;
+pub use query::{Groups, Sphere};
 pub use shape::{Drawing, MassProperties, Placed, Shape};
+pub use world::{Body, BodyBuilder, Bounce, Mobility, bounce};
 
 macro_rules! dimension {
     ($(#[$doc:meta])* $module:ident, $vector:ident, $rotation:ident) => {
@@ -42,7 +44,7 @@ macro_rules! dimension {
             pub use crate::{$rotation, $vector};
             /// A [`Placed`](crate::Placed) shape in this dimension.
             pub type Placed<'a> = crate::Placed<'a, $vector>;
-            dimension!(@aliases $vector: Aabb Axis Drawing MassProperties Patch Pose Separation Shape Sphere);
+            dimension!(@aliases $vector: Aabb Axis Body BodyBuilder Bounce Drawing MassProperties Patch Pose Separation Shape Sphere);
         }
     };
     (@aliases $vector:ident: $($name:ident)+) => {

@@ -44,7 +44,11 @@ impl Batch {
     ///
     /// # Errors
     /// If the slices differ in length.
-    pub fn separations<V: Vector>(&self, pairs: &[PlacedPair<'_, V>], answers: &mut [Separation<V>]) -> Result<(), Error> {
+    pub fn separations<V: Vector>(
+        &self,
+        pairs: &[PlacedPair<'_, V>],
+        answers: &mut [Separation<V>],
+    ) -> Result<(), Error> {
         self.run(pairs, answers, |pairs, answers| {
             pairs.iter().zip(answers).for_each(|((a, b), answer)| *answer = a.separation(b));
         })

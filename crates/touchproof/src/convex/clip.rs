@@ -42,7 +42,12 @@ impl<V: Vector> Pair<'_, V> {
             let point_a = self.a_in_world.apply(on_a) + nearest.normal * self.a.convex.radius;
             let is_new = patch[first..].iter().all(|old| (old.point_a - point_a).largest() > same);
             if distance <= margin + self.slack && is_new {
-                patch.0.push(Separation { distance, point_a, point_b: point_a + nearest.normal * distance, ..*nearest });
+                patch.0.push(Separation {
+                    distance,
+                    point_a,
+                    point_b: point_a + nearest.normal * distance,
+                    ..*nearest
+                });
             }
         };
         match (a.normal, b.normal, &a.points[..], &b.points[..]) {
@@ -92,7 +97,8 @@ fn along_edges<V: Vector>(a: [V; 2], b: [V; 2], up: V, mut visit: impl FnMut(V, 
         return;
     }
     for place in [from, to] {
-        let at = |edge: [V; 2], span: [f64; 2]| edge[0] + (edge[1] - edge[0]) * ((place - span[0]) / (span[1] - span[0]));
+        let at =
+            |edge: [V; 2], span: [f64; 2]| edge[0] + (edge[1] - edge[0]) * ((place - span[0]) / (span[1] - span[0]));
         let (on_a, on_b) = (at(a, a_span), at(b, b_span));
         if V::DIM == 2 || level(on_b - on_a).largest() <= PARALLEL * (to - from) {
             visit(on_a, (on_b - on_a).dot(up));

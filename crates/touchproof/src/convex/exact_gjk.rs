@@ -69,7 +69,9 @@ impl<V: Vector> ExactFoot<V> {
         let first = self.corners[0].locals;
         [0, 1].map(|side| {
             let steps = self.corners.iter().zip(&self.weights);
-            steps.fold(first[side], |sum, (c, weight)| sum + (c.locals[side] - first[side]) * quotient(weight, &total, 0))
+            steps.fold(first[side], |sum, (c, weight)| {
+                sum + (c.locals[side] - first[side]) * quotient(weight, &total, 0)
+            })
         })
     }
 }
@@ -100,7 +102,8 @@ impl<V: Vector> ExactPair<'_, V> {
     }
 
     pub fn touches(&self, start: &Simplex<V>) -> bool {
-        let foot = self.improve(start, |foot, lowest| self.is_joined_by(foot) || self.beyond_limit(lowest, &foot.direction));
+        let foot =
+            self.improve(start, |foot, lowest| self.is_joined_by(foot) || self.beyond_limit(lowest, &foot.direction));
         self.is_joined_by(&foot)
     }
 

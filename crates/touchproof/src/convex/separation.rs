@@ -62,7 +62,8 @@ impl<V: Vector> Pair<'_, V> {
     fn with_exact_sign(&self, rough: Separation<V>, simplex: &Simplex<V>) -> Separation<V> {
         let exact = ExactPair::new(&self.a, &self.b, 0.0);
         let foot = exact.nearest(simplex);
-        let distance = if foot.direction.is_zero() { rough.distance.min(-self.radii()) } else { exact.clearance(&foot) };
+        let distance =
+            if foot.direction.is_zero() { rough.distance.min(-self.radii()) } else { exact.clearance(&foot) };
         Separation { distance: distance + 0.0, ..rough }
     }
 
@@ -83,7 +84,8 @@ impl<V: Vector> Pair<'_, V> {
             },
         };
         self.depth(simplex).unwrap_or_else(|Flat(normal)| {
-            let points = shared.unwrap_or_else(|| self.exact_gap(simplex).map_or_else(|points| points, |gap| gap.points));
+            let points =
+                shared.unwrap_or_else(|| self.exact_gap(simplex).map_or_else(|points| points, |gap| gap.points));
             CoreGap { distance: 0.0, normal, points }
         })
     }

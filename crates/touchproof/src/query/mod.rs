@@ -1,8 +1,10 @@
 //! The questions that can be asked of placed shapes: the one dispatch over their kinds.
 
 mod bounds;
+mod groups;
 mod pair;
 mod pieces;
 
 pub use bounds::Sphere;
+pub use groups::Groups;
 pub(crate) use pieces::near_pieces;

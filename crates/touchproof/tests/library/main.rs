@@ -1,0 +1,7 @@
+//! The library from outside, held against the witness.
+
+mod bounce;
+mod mass;
+mod pairs;
+mod patches;
+mod support;
