@@ -1,0 +1,18 @@
+//! A file for each group of rows. A peer's side of a row goes in the `peers` crate.
+
+mod batch;
+mod exact;
+mod separation;
+mod threads;
+mod touches;
+
+use crate::run::Run;
+
+pub struct Group {
+    pub name: &'static str,
+    /// What one answer is, for the table's heading.
+    pub about: &'static str,
+    pub run: fn(&mut Run) -> anyhow::Result<()>,
+}
+
+pub const GROUPS: &[Group] = &[touches::GROUP, separation::GROUP, batch::GROUP, threads::GROUP, exact::GROUP];
