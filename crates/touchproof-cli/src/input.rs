@@ -7,13 +7,13 @@ use touchproof_io::{Loader, Records};
 
 const STANDARD_INPUT: &str = "standard input";
 
-pub fn is_standard_input(path: &Path) -> bool {
+pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
 /// Pairs or answers, one at a time.
 pub fn records(path: &Path) -> touchproof_io::Result<Records> {
-    if is_standard_input(path) { Ok(Records::from_reader(io::stdin(), STANDARD_INPUT)) } else { Records::open(path) }
+    if is_standard(path) { Ok(Records::from_reader(io::stdin(), STANDARD_INPUT)) } else { Records::open(path) }
 }
 
 /// The loader for the files that this input names. For standard input they start at the working folder.

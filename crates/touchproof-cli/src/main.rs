@@ -1,8 +1,10 @@
 //! The `touchproof` program.
 
 mod commands;
-#[allow(dead_code)]
 mod input;
+#[allow(dead_code)]
+mod output;
+mod report;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

@@ -20,11 +20,15 @@ mod json;
 pub mod limits;
 pub mod scenes;
 mod spec;
+mod write;
 
 pub use animation::{Animation, Figure};
+pub use build::Rebound;
 pub use error::{Error, Result};
 pub use files::{Loader, Mesh, Part, Polygon};
 pub use json::{Document, Record, Records};
 pub use spec::{
     AnswerSpec, BodySpec, Coordinate, Dimension, Geometry, PairSpec, Point, ProofSpec, Rotation, SceneSpec, ShapeSpec,
+    scene_schema,
 };
+pub use write::{Answer, answer, write_scene};

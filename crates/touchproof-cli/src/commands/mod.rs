@@ -1,20 +1,29 @@
 //! One module for each command. They write with `writeln!`, since `println!` panics on a closed pipe.
 
 mod completions;
+mod query;
+mod scenes;
+mod schema;
 mod verify;
 
 use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Query(query::Arguments),
     Verify(verify::Arguments),
+    Scenes(scenes::Arguments),
+    Schema(schema::Arguments),
     Completions(completions::Arguments),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Query(arguments) => query::run(&arguments),
             Self::Verify(arguments) => verify::run(&arguments),
+            Self::Scenes(arguments) => scenes::run(&arguments),
+            Self::Schema(arguments) => schema::run(&arguments),
             Self::Completions(arguments) => completions::run(&arguments),
         }
     }

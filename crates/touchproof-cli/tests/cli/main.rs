@@ -1,5 +1,6 @@
 //! Runs the program as a user would.
 
+mod query;
 mod verify;
 
 use std::io::Write;
@@ -15,6 +16,10 @@ fn touchproof(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_touchproof"));
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
+}
+
+fn example(name: &str) -> String {
+    format!("{}/../../examples/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
 fn run(arguments: &[&str], input: &str) -> Run {

@@ -1,7 +1,10 @@
 //! From plain descriptions to the library's shapes, poses and bodies.
 
+mod body;
+mod rebound;
 mod shape;
 
+pub use rebound::Rebound;
 pub(crate) use shape::Built;
 use touchproof::Vector;
 

@@ -21,9 +21,10 @@ pub(crate) fn of_stream(reader: impl Read) -> Result<Vec<u8>> {
     if bytes.len() as u64 > limits::FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// UTF-8, or what a byte-order mark says.
+/// UTF-8, or what a byte-order mark says. Lines that end in a bare carriage return get a line feed instead.
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    if text.contains('\n') { text } else { text.replace('\r', "\n").into() }
 }
 
 /// In lower case, without the dot.

@@ -45,6 +45,9 @@ impl Content {
             refuse!("it is not an ordinary file");
         }
         let bytes = bytes::of_file(path)?;
+        if bytes.is_empty() {
+            refuse!("it is empty");
+        }
         if bytes.starts_with(b"version https://git-lfs") {
             refuse!("it is a Git LFS pointer; run `git lfs pull` to fetch the real file");
         }

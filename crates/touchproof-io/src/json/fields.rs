@@ -6,7 +6,7 @@ use crate::error::{refuse, shortened, suggestion};
 use crate::{Error, Result, limits};
 
 /// Fields that any object may carry for the people who read it.
-const REMARKS: [&str; 5] = ["comment", "description", "note", "source", "$schema"];
+pub(crate) const REMARKS: [&str; 5] = ["comment", "description", "note", "source", "$schema"];
 
 /// The fields of a JSON object. One that is `null` counts as left out.
 #[derive(Clone, Copy)]

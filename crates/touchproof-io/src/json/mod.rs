@@ -1,5 +1,6 @@
 //! JSON as people type it, with errors that find their way back to a line.
 
+mod census;
 mod document;
 pub(crate) mod fields;
 mod records;

@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde_json::Value;
 
 use super::Document;
 use crate::files::bytes;
@@ -17,6 +18,7 @@ pub type Record = Result<Document>;
 pub struct Records {
     name: String,
     source: Source,
+    id_of_bad_record: Value,
 }
 
 enum Source {
@@ -36,7 +38,7 @@ impl Records {
                         Some(items) => Source::Items(items.into_iter()),
                         None => Source::Single(Some(Box::new(Ok(document)))),
                     };
-                    return Ok(Self { name, source });
+                    return Ok(Self { name, source, id_of_bad_record: Value::Null });
                 }
                 // Several values in a row are JSON Lines under the wrong name.
                 Err(error) if error.cause().contains("more than one JSON value") => {}
@@ -52,7 +54,7 @@ impl Records {
         const BUFFER_BYTES: usize = 1 << 16;
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
         let reader = BufReader::with_capacity(BUFFER_BYTES, Box::new(decoded) as Box<dyn Read>);
-        Self { name: name.to_owned(), source: Source::Lines { reader, lines_read: 0 } }
+        Self { name: name.to_owned(), source: Source::Lines { reader, lines_read: 0 }, id_of_bad_record: Value::Null }
     }
 
     /// Whether the next record may have to wait for input. Whoever answers a pipe should flush before it does.
@@ -60,6 +62,11 @@ impl Records {
         let Source::Lines { reader, .. } = &self.source else { return false };
         let mut lines = reader.buffer().split_inclusive(|&byte| byte == b'\n');
         !lines.any(|line| line.ends_with(b"\n") && line.starts_with(b"{"))
+    }
+
+    /// The `id` of the last record, if that could not be parsed but began with one. Otherwise `null`.
+    pub fn id_of_bad_record(&self) -> Value {
+        self.id_of_bad_record.clone()
     }
 
     fn next_text(&mut self) -> Option<Result<(usize, String)>> {
@@ -92,6 +99,7 @@ impl Iterator for Records {
         if let Source::Single(record) = &mut self.source {
             return record.take().map(|record| *record);
         }
+        self.id_of_bad_record = Value::Null;
         loop {
             let (lines_before, mut text) = match self.next_text()? {
                 Ok(found) => found,
@@ -101,10 +109,24 @@ impl Iterator for Records {
                 text.pop();
             }
             let says_null = text.trim_start().starts_with("null");
+            if matches!(text.trim(), "{" | "[") {
+                let cause = "a record must stand on one line; only in a file named .json may it take several";
+                return Some(Err(Error::new(cause).on_line(lines_before + 1).in_file(&self.name)));
+            }
+            let id = leading_id(&text);
             match Document::new(text, Some(self.name.clone()), lines_before) {
                 Ok(document) if document.value().is_null() && !says_null => {}
-                record => return Some(record),
+                Ok(document) => return Some(Ok(document)),
+                Err(error) => {
+                    self.id_of_bad_record = id.unwrap_or_default();
+                    return Some(Err(error));
+                }
             }
         }
     }
+}
+
+fn leading_id(text: &str) -> Option<Value> {
+    let rest = ["{", "\"id\"", ":"].iter().try_fold(text, |rest, token| rest.trim_start().strip_prefix(token))?;
+    serde_json::Deserializer::from_str(rest).into_iter().next()?.ok()
 }

@@ -7,7 +7,7 @@ use super::parts::{Dice, ball, block, fixed, grid, regular, scene, walls, with};
 pub fn diamond_and_square() -> Value {
     let square = with(block("square", &[0.5, 0.5], &[-4.0, 0.3]), json!({"velocity": [3, 0], "mass": 2}));
     let diamond = with(regular("diamond", 4, 1.0, &[0.0, 0.0]), json!({"mass": 3}));
-    let about = "A square strikes a diamond off centre, and its spin takes a share of the energy.";
+    let about = "A square strikes a diamond off centre, and sets it spinning.";
     scene("Diamond and square", about, json!({"duration": 3}), [square, diamond])
 }
 

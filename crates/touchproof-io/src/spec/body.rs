@@ -1,12 +1,31 @@
 //! A shape with motion and mass.
 
 use serde_json::Value;
+use touchproof::Groups;
 
 use super::context::Context;
+use crate::error::shortened;
 use crate::json::fields::{self, Fields};
 use crate::{Dimension, Error, Geometry, Point, Result, ShapeSpec};
 
-const BODY_FIELDS: &[&str] = &["velocity", "spin", "mass", "density", "inertia", "fixed", "restitution", "friction"];
+pub(super) const BODY_FIELDS: &[&str] = &[
+    "velocity",
+    "spin",
+    "mass",
+    "density",
+    "inertia",
+    "center_of_mass",
+    "rotation_locked",
+    "fixed",
+    "driven",
+    "sensor",
+    "force",
+    "torque",
+    "restitution",
+    "friction",
+    "groups",
+    "meets",
+];
 
 /// A shape with motion and mass.
 #[derive(Clone, Debug)]
@@ -26,13 +45,27 @@ pub struct BodySpec {
     pub density: Option<f64>,
     /// Its inertia about the centre of mass, in its own axes. A 2D inertia stands all along the diagonal.
     pub inertia: Option<[Point; 3]>,
+    /// Its centre of mass, in its own frame.
+    pub center_of_mass: Option<Point>,
+    /// Whether it never turns.
+    pub rotation_locked: bool,
     /// Whether nothing can move it. A half-space always is.
     pub fixed: bool,
+    /// Whether it keeps its velocity and spin, whatever it meets.
+    pub driven: bool,
+    /// Whether it only reports what it overlaps, and pushes nothing.
+    pub sensor: bool,
+    /// A constant force on its centre of mass.
+    pub force: Point,
+    /// A constant torque. A 2D torque is about z.
+    pub torque: Point,
+    /// Which bodies it meets.
+    pub groups: Groups,
     /// Its own restitution, from 0 to 1.
     pub restitution: Option<f64>,
     /// Its own coefficient of friction.
     pub friction: Option<f64>,
-    /// Whether any of `velocity`, `spin`, `mass`, `density` or `fixed` was given.
+    /// Whether any of `velocity`, `spin`, `mass`, `density`, `fixed` or `driven` was given.
     pub has_motion: bool,
 }
 
@@ -47,7 +80,10 @@ impl BodySpec {
             return Err(Error::new("a half-space is always fixed").in_field("fixed"));
         }
         let fixed = fixed.unwrap_or(is_half_space);
-        let amount = if fixed { fields::non_negative } else { fields::positive };
+        let flag = |name| fields.optional(name, fields::boolean).map(Option::unwrap_or_default);
+        let groups = |name| fields.optional(name, group_bits).map(|bits| bits.unwrap_or(u32::MAX));
+        let driven = flag("driven")?;
+        let amount = if fixed || driven { fields::non_negative } else { fields::positive };
         let body = Self {
             name: fields.optional("name", fields::name)?,
             shape,
@@ -56,18 +92,48 @@ impl BodySpec {
             mass: fields.optional("mass", amount)?,
             density: fields.optional("density", amount)?,
             inertia: fields.optional("inertia", |value| inertia(value, context))?,
+            center_of_mass: fields.optional("center_of_mass", |value| context.vector(value))?,
+            rotation_locked: flag("rotation_locked")?,
             fixed,
+            driven,
+            sensor: flag("sensor")?,
+            force: fields.optional("force", |value| context.vector(value))?.unwrap_or_default(),
+            torque: fields.optional("torque", |value| spin(value, context))?.unwrap_or_default(),
+            groups: Groups { member_of: groups("groups")?, meets: groups("meets")? },
             restitution: fields.optional("restitution", fields::fraction)?,
             friction: fields.optional("friction", fields::non_negative)?,
-            has_motion: ["velocity", "spin", "mass", "density", "fixed"].iter().any(|field| fields.has(field)),
+            has_motion: ["velocity", "spin", "mass", "density", "fixed", "driven"]
+                .iter()
+                .any(|field| fields.has(field)),
         };
-        for (field, motion) in [("velocity", body.velocity), ("spin", body.spin)] {
-            if body.fixed && motion != Point::default() {
-                return Err(Error::new("a fixed body cannot move").in_field(field));
-            }
-        }
-        Ok(body)
+        body.check().map(|()| body)
     }
+
+    /// Refuses fields that contradict each other, where the library would let one win.
+    fn check(&self) -> Result<()> {
+        const STILL: &str = "a fixed body cannot move; one that keeps a set motion is \"driven\" instead";
+        const UNPUSHED: &str = "this has no effect on a fixed or driven body";
+        let (is_set, is_free) = (|amount: Point| amount != Point::default(), !self.fixed && !self.driven);
+        let faults = [
+            ("driven", self.fixed && self.driven, "a body cannot be both fixed and driven"),
+            ("velocity", self.fixed && is_set(self.velocity), STILL),
+            ("spin", self.fixed && is_set(self.spin), STILL),
+            ("spin", self.rotation_locked && is_set(self.spin), "a body whose rotation is locked cannot spin"),
+            ("force", !is_free && is_set(self.force), UNPUSHED),
+            ("torque", !is_free && is_set(self.torque), UNPUSHED),
+        ];
+        faults.iter().find(|fault| fault.1).map_or(Ok(()), |(field, _, cause)| Err(Error::new(cause).in_field(field)))
+    }
+
+    /// Adds the body's name, if it has one, to an error in building it.
+    pub fn blamed(&self, error: Error) -> Error {
+        self.name.as_ref().map_or(error.clone(), |name| Error::new(format_args!("{:?}: {error}", shortened(name))))
+    }
+}
+
+fn group_bits(value: &Value) -> Result<u32> {
+    let bit = |group: &Value| fields::index_below(group, u32::BITS.into()).map(|group| 1 << group);
+    Ok(fields::list(value, u32::BITS as usize, bit)?.iter().fold(0, |bits, bit| bits | bit))
 }
 
 fn spin(value: &Value, context: &mut Context) -> Result<Point> {

@@ -156,6 +156,12 @@ pub(super) struct Kind {
     pub dimension: Option<Dimension>,
 }
 
+impl Kind {
+    pub fn spellings(&self) -> impl Iterator<Item = &'static str> {
+        [self.name].into_iter().chain(self.other_names.iter().copied())
+    }
+}
+
 const fn kind(
     name: &'static str,
     other_names: &'static [&'static str],

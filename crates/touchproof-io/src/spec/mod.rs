@@ -7,6 +7,7 @@ mod geometry;
 mod pair;
 mod rotation;
 mod scene;
+mod schema;
 mod shape;
 
 pub use answer::{AnswerSpec, Coordinate, ProofSpec};
@@ -16,6 +17,7 @@ pub use geometry::Geometry;
 pub use pair::PairSpec;
 pub use rotation::Rotation;
 pub use scene::SceneSpec;
+pub use schema::scene_schema;
 pub(crate) use shape::Core;
 pub use shape::ShapeSpec;
 

@@ -7,9 +7,10 @@ use crate::error::refuse;
 use crate::json::fields::{self, Fields};
 use crate::{BodySpec, Dimension, Loader, Point, Result, limits};
 
-const SETTINGS: &[&str] = &["version", "name", "dimension", "gravity", "restitution", "friction", "time", "bodies"];
+pub(super) const SETTINGS: &[&str] =
+    &["version", "name", "dimension", "gravity", "restitution", "friction", "time", "duration", "bodies"];
 /// What a run adds to the scene that it prints.
-const RESULTS: &[&str] = &["stats", "ledger", "resume"];
+pub(super) const RESULTS: &[&str] = &["stats", "ledger", "resume"];
 
 /// A scene, as its file describes it.
 #[derive(Clone, Debug)]
@@ -25,6 +26,8 @@ pub struct SceneSpec {
     pub friction: f64,
     /// What the scene's clock shows.
     pub time: f64,
+    /// How long the scene asks to be run.
+    pub duration: Option<f64>,
     /// The bodies, in the file's order.
     pub bodies: Vec<BodySpec>,
 }
@@ -52,6 +55,7 @@ impl SceneSpec {
             restitution: fields.optional("restitution", fields::fraction)?.unwrap_or(1.0),
             friction: fields.optional("friction", fields::non_negative)?.unwrap_or(0.0),
             time: fields.optional("time", fields::number)?.unwrap_or(0.0),
+            duration: fields.optional("duration", fields::non_negative)?,
             bodies,
         })
     }

@@ -13,7 +13,8 @@ use crate::files::{Reading, Request};
 use crate::json::fields::{self, Fields, in_range};
 use crate::{Dimension, Error, Geometry, Loader, Point, Result, Rotation, limits};
 
-const COMMON_FIELDS: &[&str] = &["type", "name", "position", "rotation", "degrees", "axis", "scale", "dimension"];
+pub(super) const COMMON_FIELDS: &[&str] =
+    &["type", "name", "position", "rotation", "degrees", "axis", "scale", "dimension"];
 
 /// A shape and where it stands. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -108,10 +109,11 @@ impl ShapeSpec {
 
 fn kind_named(value: &Value) -> Result<&'static Kind> {
     let name = fields::text(value)?;
-    let spellings = |kind: &'static Kind| [kind.name].into_iter().chain(kind.other_names.iter().copied());
-    match KINDS.iter().find(|kind| spellings(kind).any(|spelling| spelling.eq_ignore_ascii_case(name.trim()))) {
+    match KINDS.iter().find(|kind| kind.spellings().any(|spelling| spelling.eq_ignore_ascii_case(name.trim()))) {
         Some(kind) => Ok(kind),
-        None => refuse!("unknown type {:?}; {}", shortened(name), suggestion(name, KINDS.iter().flat_map(spellings))),
+        None => {
+            refuse!("unknown type {:?}; {}", shortened(name), suggestion(name, KINDS.iter().flat_map(Kind::spellings)))
+        }
     }
 }
 

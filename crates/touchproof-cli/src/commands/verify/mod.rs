@@ -56,7 +56,7 @@ impl fmt::Display for Tally {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let both_piped = [&arguments.pairs, &arguments.answers].iter().all(|path| input::is_standard_input(path));
+    let both_piped = [&arguments.pairs, &arguments.answers].iter().all(|path| input::is_standard(path));
     ensure!(!both_piped, "the pairs and the answers cannot both come from standard input");
     let (mut pairs, mut answers) = (input::records(&arguments.pairs)?, input::records(&arguments.answers)?);
     let (mut loader, mut tally) = (input::loader(&arguments.pairs), Tally::default());

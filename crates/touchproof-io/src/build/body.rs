@@ -1,0 +1,42 @@
+//! Bodies.
+
+use touchproof::{Angular, Body, BodyBuilder, Mobility, Vector};
+
+use super::vector;
+use crate::{BodySpec, Point, Result};
+
+impl BodySpec {
+    /// The library's body. `V` is the vector of the dimension that the description was read with.
+    pub fn body<V: Vector>(&self) -> Result<Body<V>> {
+        let angular = |axis: Point| V::Spin::from_axis(axis.into());
+        let mobility = match (self.fixed, self.driven) {
+            (true, _) => Mobility::Fixed,
+            (_, true) => Mobility::Driven,
+            _ => Mobility::Free,
+        };
+        let body = Body::builder(self.shape.shape()?)
+            .pose(self.shape.pose()?)
+            .mobility(mobility)
+            .velocity(vector::<V>(self.velocity))
+            .spin(angular(self.spin))
+            .rotation_locked(self.rotation_locked)
+            .force(vector::<V>(self.force))
+            .torque(angular(self.torque))
+            .groups(self.groups)
+            .sensor(self.sensor);
+        let body = given(body, self.name.as_deref(), BodyBuilder::name);
+        let body = given(body, self.mass, BodyBuilder::mass);
+        let body = given(body, self.density, BodyBuilder::density);
+        let body = given(body, self.inertia.map(V::inertia_from_tensor), BodyBuilder::inertia);
+        let body = given(body, self.center_of_mass.map(vector::<V>), BodyBuilder::local_center_of_mass);
+        let body = given(body, self.restitution, BodyBuilder::restitution);
+        Ok(given(body, self.friction, BodyBuilder::friction).build()?)
+    }
+}
+
+fn given<B, T>(builder: B, value: Option<T>, set: fn(B, T) -> B) -> B {
+    match value {
+        Some(value) => set(builder, value),
+        None => builder,
+    }
+}
