@@ -33,7 +33,7 @@ pub use convex::{Axis, Patch, Proof, Separation};
 pub use error::{Error, MAX_MAGNITUDE};
 pub use exact::Number;
 pub use math::{Aabb, Angular, Pose, Rot2, Rot3, Rotation, Vec2, Vec3, Vector};
-pub use query::{Groups, Sphere};
+pub use query::{Groups, NearestPoint, Ray, RayHit, Sphere};
 pub use shape::{Drawing, MassProperties, Placed, Shape};
 pub use world::{Body, BodyBuilder, Bounce, Mobility, bounce};
 
@@ -44,7 +44,7 @@ macro_rules! dimension {
             pub use crate::{$rotation, $vector};
             /// A [`Placed`](crate::Placed) shape in this dimension.
             pub type Placed<'a> = crate::Placed<'a, $vector>;
-            dimension!(@aliases $vector: Aabb Axis Body BodyBuilder Bounce Drawing MassProperties Patch Pose Separation Shape Sphere);
+            dimension!(@aliases $vector: Aabb Axis Body BodyBuilder Bounce Drawing MassProperties NearestPoint Patch Pose Ray RayHit Separation Shape Sphere);
         }
     };
     (@aliases $vector:ident: $($name:ident)+) => {

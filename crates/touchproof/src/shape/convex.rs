@@ -90,6 +90,9 @@ pub(crate) struct Convex<V: Vector> {
 }
 
 impl<V: Vector> Convex<V> {
+    /// The origin alone.
+    pub const DOT: Self = Self { core: Core::Point(V::ZERO), radius: 0.0, reach: 0.0, center: V::ZERO };
+
     pub fn new(core: Core<V>, radius: f64) -> Self {
         // Covers the rounding of a length and a sum, and a 2D rotation that scales by 11u.
         const ROUNDED_UP: f64 = 1.0 + 16.0 * ROUNDING;

@@ -41,7 +41,7 @@ pub(crate) enum Kind<V: Vector> {
 
 impl<V: Vector> Shape<V> {
     pub(crate) fn of(kind: Kind<V>) -> Self {
-        Self(Arc::new(Geometry { kind, mass: OnceLock::new() }))
+        Self(Arc::new(Geometry::new(kind)))
     }
 
     fn of_core(core: Core<V>, radius: f64) -> Result<Self, Error> {
@@ -106,6 +106,10 @@ impl<V: Vector> Shape<V> {
 }
 
 impl<V: Vector> Geometry<V> {
+    pub fn new(kind: Kind<V>) -> Self {
+        Self { kind, mass: OnceLock::new() }
+    }
+
     #[inline]
     pub fn reach(&self) -> f64 {
         match &self.kind {

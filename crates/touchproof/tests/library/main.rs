@@ -4,4 +4,5 @@ mod bounce;
 mod mass;
 mod pairs;
 mod patches;
+mod rays;
 mod support;
