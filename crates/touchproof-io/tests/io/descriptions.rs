@@ -55,6 +55,10 @@ fn errors_name_the_file_line_field_and_cause() {
         ("type: 'ball', radius: 1, mass: 1, density: 1", "not both"),
         ("type: 'ball', radius: 1, restitution: 1.5", "from 0 to 1"),
         ("type: 'half_space', normal: [0, 1], velocity: [1, 0]", "a fixed body cannot move"),
+        ("type: 'ball', radius: 1, fixed: true, driven: true", "both fixed and driven"),
+        ("type: 'ball', radius: 1, driven: true, force: [1, 0]", "force: this has no effect"),
+        ("type: 'ball', radius: 1, rotation_locked: true, spin: 1", "cannot spin"),
+        ("type: 'ball', radius: 1, meets: [32]", "meets[0]: expected a whole number from 0 to 31"),
         ("type: 'convex', vertices: []", "at least one point"),
     ] {
         assert_refused(body(fields), expected);
@@ -93,6 +97,12 @@ fn nesting_without_end_is_refused() {
     assert!(body(&nested(32)).is_ok());
     assert_refused(body(&nested(33)), "nested past the limit");
     assert_refused(body(&nested(100_000)), "nesting depth");
+}
+
+#[test]
+fn a_list_past_the_limit_is_refused_before_it_is_built() {
+    let bodies = "{},".repeat(touchproof_io::limits::BODIES + 1);
+    assert_refused(Document::parse(&format!("{{bodies: [{bodies}]}}")).map(drop), "past the limit of 1000000 items");
 }
 
 #[test]

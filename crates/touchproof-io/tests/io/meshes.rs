@@ -33,6 +33,7 @@ fn text_formats_keep_every_digit_however_they_are_saved() {
         for saved in [text.into(), format!("\u{feff}{text}").into(), text.replace('\n', "\r\n").into(), utf16(text)] {
             assert_eq!(mesh(file, saved).unwrap(), expected, "{file}");
         }
+        assert_eq!(mesh(file, text.replace('\n', "\r")).unwrap(), expected, "{file}");
         assert_eq!(mesh(file, spaced).unwrap(), expected, "{file}");
     }
 }
@@ -62,7 +63,8 @@ fn broken_files_are_refused_with_the_cause() {
     assert_refused(mesh("a.obj", "v 0 0 0\nv 1 x 0\nf 1 2 1"), "a.obj, line 2");
     assert_refused(mesh("a.obj", "v 0 0 0\nf 1 2 3"), "does not have");
     assert_refused(mesh("a.obj", "v nan 0 0\nv 0 1 0\nv 1 0 0\nf 1 2 3"), "NaN");
-    assert_refused(mesh("a.obj", ""), "holds no shape");
+    assert_refused(mesh("a.obj", ""), "it is empty");
+    assert_refused(mesh("a.obj", "# nothing\n"), "holds no shape");
     assert_refused(mesh("a.step", "ISO-10303-21;"), "export a mesh");
 }
 
