@@ -4,6 +4,7 @@ mod completions;
 mod query;
 mod scenes;
 mod schema;
+mod selfcheck;
 mod verify;
 
 use std::process::ExitCode;
@@ -14,6 +15,7 @@ pub enum Command {
     Verify(verify::Arguments),
     Scenes(scenes::Arguments),
     Schema(schema::Arguments),
+    Selfcheck(selfcheck::Arguments),
     Completions(completions::Arguments),
 }
 
@@ -24,6 +26,7 @@ impl Command {
             Self::Verify(arguments) => verify::run(&arguments),
             Self::Scenes(arguments) => scenes::run(&arguments),
             Self::Schema(arguments) => schema::run(&arguments),
+            Self::Selfcheck(arguments) => selfcheck::run(&arguments),
             Self::Completions(arguments) => completions::run(&arguments),
         }
     }

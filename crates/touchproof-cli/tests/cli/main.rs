@@ -1,6 +1,7 @@
 //! Runs the program as a user would.
 
 mod query;
+mod selfcheck;
 mod verify;
 
 use std::io::Write;
