@@ -105,8 +105,9 @@ impl Document {
         if cause == "Number is out of range" {
             let (start, end) = (error.range().start, error.range().end);
             let field = self.text[..start].rfind(':').and_then(|colon| self.text[..colon].rfind([',', '{', '\n']));
-            let shown = self.text[field.map_or(start, |before| before + 1)..end].trim();
-            cause = format!("{} is not a finite number, in `{}`", shortened(&self.text[start..end]), shortened(shown));
+            let shown = self.text[field.map_or(start, |before| before + 1)..end].split_whitespace();
+            let shown = shown.collect::<Vec<_>>().join(" ");
+            cause = format!("{} is not a finite number, in `{}`", shortened(&self.text[start..end]), shortened(&shown));
         }
         let advice = if cause.starts_with("Unterminated") { " (is it cut off?)" } else { "" };
         Error::new(format_args!("bad JSON at column {}: {cause}{advice}", error.column_display()))

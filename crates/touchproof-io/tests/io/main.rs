@@ -1,5 +1,6 @@
 //! Tests of the readers and writers, through the public API.
 
+mod animation;
 mod descriptions;
 mod meshes;
 mod outlines;
