@@ -33,6 +33,9 @@ pub enum Error {
     /// A free body's shape has no volume to take its mass or inertia from.
     #[error("a free body with no volume needs both mass and inertia")]
     NoVolume,
+    /// An id names a shape or body that has been removed.
+    #[error("the id names something that has been removed")]
+    StaleHandle,
 }
 
 pub(crate) fn check_number(what: &'static str, value: f64) -> Result<f64, Error> {

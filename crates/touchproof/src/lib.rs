@@ -20,11 +20,13 @@
 #![allow(dead_code, unused_imports)]
 
 mod batch;
+mod bvh;
 mod convex;
 mod error;
 mod exact;
 mod math;
 mod query;
+mod scene;
 mod shape;
 mod world;
 
@@ -34,6 +36,7 @@ pub use error::{Error, MAX_MAGNITUDE};
 pub use exact::Number;
 pub use math::{Aabb, Angular, Pose, Rot2, Rot3, Rotation, Vec2, Vec3, Vector};
 pub use query::{Groups, NearestPoint, Ray, RayHit, Sphere};
+pub use scene::{Arrangement, Clearance, Scene, ShapeId};
 pub use shape::{Drawing, MassProperties, Placed, Shape};
 pub use world::{Body, BodyBuilder, Bounce, Mobility, bounce};
 
@@ -44,6 +47,9 @@ macro_rules! dimension {
             pub use crate::{$rotation, $vector};
             /// A [`Placed`](crate::Placed) shape in this dimension.
             pub type Placed<'a> = crate::Placed<'a, $vector>;
+            /// An [`Arrangement`](crate::Arrangement) in this dimension.
+            pub type Arrangement<'a> = crate::Arrangement<'a, $vector>;
+            dimension!(@aliases $vector: Clearance Scene);
             dimension!(@aliases $vector: Aabb Axis Body BodyBuilder Bounce Drawing MassProperties NearestPoint Patch Pose Ray RayHit Separation Shape Sphere);
         }
     };

@@ -15,7 +15,7 @@ type PlacedPair<'a, V> = (Placed<'a, V>, Placed<'a, V>);
 /// Answers a slice of pairs at once. Each answer is the one that the single query gives, whatever the thread count.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Batch {
-    threads: usize,
+    pub(crate) threads: usize,
 }
 
 impl Batch {

@@ -5,4 +5,5 @@ mod mass;
 mod pairs;
 mod patches;
 mod rays;
+mod scene;
 mod support;

@@ -1,0 +1,5 @@
+//! Trees of bounding boxes.
+
+mod moving;
+
+pub(crate) use moving::{MovingTree, PairVisitor};

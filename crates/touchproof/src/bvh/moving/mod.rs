@@ -1,0 +1,155 @@
+//! A tree of boxes over items that come, go and move: the shapes of a scene.
+//!
+//! Each node has up to eight children, and all items are at one depth. Boxes stay in double precision and are only
+//! compared, so the tree filters as well at 1e30 or among subnormals as at 1. Edits mend the tree where they happen.
+//! Once they have worn it, it is built anew, at a cost that is spread over as many edits as there are items.
+
+mod build;
+mod node;
+mod search;
+
+use node::{NOWHERE, Node, WIDTH, girth};
+pub(crate) use search::PairVisitor;
+
+use crate::math::{Aabb, Vector, VectorExt, power_of_two};
+
+/// Unbounded boxes are cut off here: beyond any contact, yet sums of a few such lengths are finite.
+const FAR: f64 = power_of_two(1000);
+/// An item moves to another leaf, rather than stretch its own to this many times its first girth.
+const MOST_STRETCH: f64 = 1.5;
+/// After all items have moved, the tree is built anew if its leaves have swollen to this many times their volume.
+const MOST_SWELLING: f64 = 2.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct MovingTree<V> {
+    /// Nodes that fall empty stay until the next build.
+    nodes: Vec<Node<V>>,
+    root: u32,
+    /// The leaf of each item, by the item's number.
+    leaves: Vec<u32>,
+    /// How many more items may be put in or taken out before the next build.
+    edits_left: usize,
+}
+
+#[inline(always)]
+fn cut_off<V: Vector>(bounds: &Aabb<V>) -> Aabb<V> {
+    Aabb { min: bounds.min.upper(V::splat(-FAR)), max: bounds.max.lower(V::splat(FAR)) }
+}
+
+impl<V: Vector> Default for MovingTree<V> {
+    fn default() -> Self {
+        Self { nodes: vec![Node::empty(0)], root: 0, leaves: Vec::new(), edits_left: WIDTH }
+    }
+}
+
+impl<V: Vector> MovingTree<V> {
+    #[inline(always)]
+    fn node(&self, index: u32) -> &Node<V> {
+        &self.nodes[index as usize]
+    }
+
+    #[inline(always)]
+    fn node_mut(&mut self, index: u32) -> &mut Node<V> {
+        &mut self.nodes[index as usize]
+    }
+
+    /// Adds an item that is not in the tree.
+    pub fn insert(&mut self, item: u32, bounds: &Aabb<V>) {
+        let bounds = cut_off(bounds);
+        let mut at = self.root;
+        while self.node(at).height > 0 {
+            let node = self.node(at);
+            // Going by likeness, not by least growth, keeps one vast shape from drawing every newcomer to its leaf.
+            let unlike = |lane: &usize| {
+                let held = node.get(*lane);
+                ((held.min - bounds.min).taxicab() + (held.max - bounds.max).taxicab()).to_bits()
+            };
+            at = node.children[node.lanes().min_by_key(unlike).unwrap_or(0)];
+        }
+        self.add_child(at, item, &bounds);
+        self.wear();
+    }
+
+    /// Takes out an item that is in the tree.
+    pub fn remove(&mut self, item: u32) {
+        let (mut at, mut child) = (self.leaves[item as usize], item);
+        self.node_mut(at).take(child);
+        while self.node(at).len == 0 && at != self.root {
+            (at, child) = (self.node(at).parent, at);
+            self.node_mut(at).take(child);
+        }
+        if self.node(at).len == 0 {
+            *self.node_mut(at) = Node::empty(0);
+        }
+        self.tighten_from(at);
+        self.wear();
+    }
+
+    /// Gives an item a new box.
+    pub fn update(&mut self, item: u32, bounds: &Aabb<V>) {
+        let (at, bounds) = (self.leaves[item as usize], cut_off(bounds));
+        let leaf = self.node_mut(at);
+        let grown = leaf.bounds.union(&bounds);
+        leaf.set(leaf.lane_of(item), &bounds);
+        if grown == leaf.bounds {
+            return;
+        }
+        if leaf.parent == NOWHERE || girth(&leaf.tight()) <= MOST_STRETCH * leaf.first_girth {
+            self.tighten_from(at);
+        } else {
+            self.remove(item);
+            self.insert(item, &bounds);
+        }
+    }
+
+    /// Gives every item a new box, in one sweep. `boxes_of` writes those of a few items at a time.
+    pub fn update_all(&mut self, mut boxes_of: impl FnMut(&[u32], &mut [Aabb<V>])) {
+        let (mut leaves, mut swelling) = (0.0, 0.0);
+        let mut boxes = [Aabb::around([]); WIDTH];
+        for leaf in self.nodes.iter_mut().filter(|node| node.height == 0 && node.len > 0) {
+            boxes_of(&leaf.children[leaf.lanes()], &mut boxes[leaf.lanes()]);
+            leaf.lanes().for_each(|lane| leaf.set(lane, &cut_off(&boxes[lane])));
+            leaf.bounds = leaf.tight();
+            let stretch = girth(&leaf.bounds) / (leaf.first_girth + f64::MIN_POSITIVE);
+            (leaves, swelling) = (leaves + 1.0, swelling + (0..V::DIM).map(|_| stretch).product::<f64>());
+        }
+        if swelling > MOST_SWELLING * leaves {
+            self.rebuild();
+        } else {
+            self.tighten_below(self.root);
+        }
+    }
+
+    fn wear(&mut self) {
+        match self.edits_left.checked_sub(1) {
+            Some(left) => self.edits_left = left,
+            None => self.rebuild(),
+        }
+    }
+
+    /// Makes a node's box tight, and those above it.
+    fn tighten_from(&mut self, mut at: u32) {
+        loop {
+            let node = self.node_mut(at);
+            let (tight, parent) = (node.tight(), node.parent);
+            if std::mem::replace(&mut node.bounds, tight) == tight || parent == NOWHERE {
+                return;
+            }
+            let above = self.node_mut(parent);
+            above.set(above.lane_of(at), &tight);
+            at = parent;
+        }
+    }
+
+    /// Fits the nodes from this one down to their leaves' boxes.
+    fn tighten_below(&mut self, at: u32) -> Aabb<V> {
+        if self.node(at).height > 0 {
+            for lane in self.node(at).lanes() {
+                let bounds = self.tighten_below(self.node(at).children[lane]);
+                self.node_mut(at).set(lane, &bounds);
+            }
+            self.node_mut(at).bounds = self.node(at).tight();
+        }
+        self.node(at).bounds
+    }
+}
