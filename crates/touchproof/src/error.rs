@@ -30,12 +30,52 @@ pub enum Error {
     /// A hull was asked of no points.
     #[error("a convex shape needs at least one vertex")]
     NoPoints,
+    /// A ring of a polygon has fewer than three distinct points.
+    #[error("{} needs at least three points", ring_name(*.ring))]
+    ShortRing {
+        /// 0 for the outline, and from 1 for the holes.
+        ring: usize,
+    },
+    /// A ring of a polygon crosses itself or another.
+    #[error("{} at ({:?}, {:?})", crossing_name(*.rings), .at[0], .at[1])]
+    RingsCross {
+        /// 0 for the outline, and from 1 for the holes.
+        rings: [usize; 2],
+        /// The place, rounded.
+        at: [f64; 2],
+    },
+    /// A hole of a polygon is not in its material.
+    #[error("hole {hole} is outside the outline or within another hole, at ({:?}, {:?})", .at[0], .at[1])]
+    StrayHole {
+        /// Counted from 1.
+        hole: usize,
+        /// A vertex of the hole.
+        at: [f64; 2],
+    },
+    /// A triangle of a mesh names a vertex that does not exist.
+    #[error("triangle {triangle} names vertex {vertex}, but there are {count}, counted from 0")]
+    NoSuchVertex {
+        /// The triangle's index.
+        triangle: usize,
+        /// The index that it gives.
+        vertex: u32,
+        /// How many vertices there are.
+        count: usize,
+    },
     /// A free body's shape has no volume to take its mass or inertia from.
     #[error("a free body with no volume needs both mass and inertia")]
     NoVolume,
     /// An id names a shape or body that has been removed.
     #[error("the id names something that has been removed")]
     StaleHandle,
+}
+
+fn ring_name(ring: usize) -> String {
+    if ring == 0 { "the outline".into() } else { format!("hole {ring}") }
+}
+
+fn crossing_name([first, second]: [usize; 2]) -> String {
+    format!("{} crosses {}", ring_name(second), if first == second { "itself".into() } else { ring_name(first) })
 }
 
 pub(crate) fn check_number(what: &'static str, value: f64) -> Result<f64, Error> {

@@ -41,11 +41,17 @@ impl ShapeSpec {
 }
 
 fn planar(geometry: &Geometry) -> Result<Shape<Vec2>> {
-    in_any_dimension(geometry)
+    match geometry {
+        Geometry::Polygon(polygon) => Ok(Shape::polygon_with_holes(&polygon.outer, &polygon.holes)?),
+        _ => in_any_dimension(geometry),
+    }
 }
 
 fn spatial(geometry: &Geometry) -> Result<Shape<Vec3>> {
-    in_any_dimension(geometry)
+    match geometry {
+        Geometry::Mesh(mesh) => Ok(Shape::mesh(&mesh.vertices, &mesh.triangles)?),
+        _ => in_any_dimension(geometry),
+    }
 }
 
 fn in_any_dimension<V: Vector>(geometry: &Geometry) -> Result<Shape<V>> {
@@ -54,6 +60,11 @@ fn in_any_dimension<V: Vector>(geometry: &Geometry) -> Result<Shape<V>> {
         Geometry::Capsule { a, b } => Shape::capsule(vector::<V>(*a), vector::<V>(*b), 0.0)?,
         Geometry::Box { half_extents } => Shape::cuboid(vector::<V>(*half_extents))?,
         Geometry::Convex { vertices } => Shape::convex(&vertices.iter().copied().map(vector).collect::<Vec<V>>())?,
+        Geometry::Compound { parts } => {
+            let placed = |part: &ShapeSpec| -> Result<_> { Ok((part.shape()?, part.pose()?)) };
+            let named = |(index, part)| placed(part).map_err(|error| error.in_item(index).in_field("parts"));
+            Shape::compound(&parts.iter().enumerate().map(named).collect::<Result<Vec<_>>>()?)?
+        }
         _ => refuse!("there is no {} in {}D", geometry.type_name(), V::DIM),
     })
 }

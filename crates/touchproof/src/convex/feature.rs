@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::math::{Frame, Vector, VectorExt};
-use crate::shape::{Core, Hull};
+use crate::shape::{Core, Hull, facet};
 
 /// A face that is turned further than this cosine from the direction is seen too nearly edge on to clip against.
 const FACING: f64 = 0.1;
@@ -27,9 +27,23 @@ impl<V: Vector> Feature<V> {
         match core {
             Core::Point(point) => Self::of_points(smallvec![*point]),
             Core::Segment(ends) => Self::of_points(Points::from_slice(ends)),
+            Core::Triangle(corners) => Self::of_triangle(*corners, direction),
             Core::Cuboid(half_extents) => Self::of_cuboid(*half_extents, direction),
             Core::Hull(hull) => Self::of_hull(hull, direction),
         }
+    }
+
+    fn of_triangle(mut corners: [V; 3], direction: V) -> Self {
+        let normal = facet::normal(corners).unwrap_or_default();
+        let facing = normal.dot(direction);
+        if facing.abs() > FACING {
+            corners.swap(0, usize::from(facing < 0.0));
+            return Self { points: Points::from_slice(&corners), normal: Some(normal * facing.signum()) };
+        }
+        corners.sort_unstable_by(|p, q| q.dot(direction).total_cmp(&p.dot(direction)));
+        let [top, second, third] = corners;
+        let drop = |to: V| (top - to).unit().unwrap_or_default().dot(direction);
+        Self::of_points(smallvec![top, if drop(second) <= drop(third) { second } else { third }])
     }
 
     fn of_cuboid(half: V, direction: V) -> Self {

@@ -46,7 +46,7 @@ impl<V: Vector> Placed<'_, V> {
     ///
     /// It is a filter, never a verdict: shapes whose boxes overlap may still be apart.
     pub fn bounding_box(&self) -> Aabb<V> {
-        let Kind::Convex(convex) = &self.geometry.kind;
+        let Kind::Convex(convex) = &self.geometry.kind else { return super::concave::bounding_box(self) };
         let rows = Matrix::<V>::of(&self.pose.rotation).transposed();
         let margin = convex.radius + PAIR_ERROR * convex.reach + f64::MIN_POSITIVE;
         let extent = |row: V| convex.core.support(row).dot(row) + margin;

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod groups;
+mod concave;
 mod pair;
 mod pieces;
 mod point;

@@ -1,23 +1,26 @@
 //! Questions about two placed shapes.
 
-use super::near_pieces;
+use super::concave;
 use crate::convex::{Axis, Pair, Patch, Piece, Proof, Separation};
 use crate::math::Vector;
 use crate::shape::{Kind, Placed};
 
 impl<V: Vector> Placed<'_, V> {
-    /// The two shapes as one convex pair.
+    /// The two shapes as one convex pair, if both are convex.
     #[inline(always)]
-    fn convex_pair<'p>(&'p self, other: &'p Placed<'_, V>) -> Pair<'p, V> {
-        let (Kind::Convex(a), Kind::Convex(b)) = (&self.geometry.kind, &other.geometry.kind);
-        Pair::new(Piece::whole(a, &self.pose), Piece::whole(b, &other.pose))
+    fn convex_pair<'p>(&'p self, other: &'p Placed<'_, V>) -> Option<Pair<'p, V>> {
+        let (Kind::Convex(a), Kind::Convex(b)) = (&self.geometry.kind, &other.geometry.kind) else { return None };
+        Some(Pair::new(Piece::whole(a, &self.pose), Piece::whole(b, &other.pose)))
     }
 
     /// Whether the two shapes share at least one point. A shared corner counts, and so does lying wholly inside.
     ///
     /// The verdict is exact, except that a curved solid within 1e-9 of size of tangency may be said to touch.
     pub fn touches(&self, other: &Placed<'_, V>) -> bool {
-        self.convex_pair(other).touches()
+        match self.convex_pair(other) {
+            Some(pair) => pair.touches(),
+            None => concave::within(self, other, 0.0),
+        }
     }
 
     /// Whether the shapes touch or have a gap of at most `distance`, as exactly as [`touches`](Self::touches).
@@ -27,17 +30,37 @@ impl<V: Vector> Placed<'_, V> {
         if !(0.0..f64::INFINITY).contains(&distance) {
             return distance > 0.0;
         }
-        self.convex_pair(other).within(distance)
+        match self.convex_pair(other) {
+            Some(pair) => pair.within(distance),
+            None => concave::within(self, other, distance),
+        }
     }
 
     /// The signed distance to the other shape, with the normal and a point on each.
+    ///
+    /// Where a polygon, mesh or compound overlaps another shape, minus the distance is a lower bound on the depth.
     pub fn separation(&self, other: &Placed<'_, V>) -> Separation<V> {
-        self.convex_pair(other).separation()
+        match self.convex_pair(other) {
+            Some(pair) => pair.separation(),
+            None => concave::separation(self, other),
+        }
+    }
+
+    /// The separation of shapes that are apart, and `None` where they touch.
+    ///
+    /// It spares the search for a depth, which for polygons and meshes takes far longer than that for a gap.
+    pub fn clearance(&self, other: &Placed<'_, V>) -> Option<Separation<V>> {
+        (!self.touches(other)).then(|| match self.convex_pair(other) {
+            Some(pair) => pair.separation(),
+            None => concave::gap(self, other),
+        })
     }
 
     /// A proof of the verdict. Balls, capsules, boxes and hulls always have one.
+    ///
+    /// With a polygon, mesh or compound there is one only where a plane parts the shapes by more than round-off.
     pub fn proof(&self, other: &Placed<'_, V>) -> Option<Proof> {
-        Some(self.convex_pair(other).proof())
+        self.convex_pair(other).map_or_else(|| concave::proof(self, other), |pair| Some(pair.proof()))
     }
 
     /// The corners of the region where the shapes meet, or come within `margin` of each other.
@@ -45,10 +68,8 @@ impl<V: Vector> Placed<'_, V> {
     /// With a margin of zero it is empty exactly when they do not touch.
     pub fn patch(&self, other: &Placed<'_, V>, margin: f64) -> Patch<V> {
         let (mut patch, margin) = (Patch::default(), margin.max(0.0));
-        near_pieces(self, other, margin, &mut |[a, b], _| {
-            let pair = Pair::new(a, b);
-            pair.add_patch(&pair.separation(), margin, &mut patch);
-        });
+        let Some(pair) = self.convex_pair(other) else { return concave::patch(self, other, margin) };
+        pair.add_patch(&pair.separation(), margin, &mut patch);
         patch
     }
 
@@ -57,6 +78,6 @@ impl<V: Vector> Placed<'_, V> {
     ///
     /// It covers points, segments, boxes and convex polygons without a radius, and gives `None` for anything else.
     pub fn axes(&self, other: &Placed<'_, V>) -> Option<Vec<Axis<V>>> {
-        self.convex_pair(other).axes()
+        self.convex_pair(other)?.axes()
     }
 }

@@ -11,9 +11,11 @@ pub(crate) type PieceVisitor<'v, V> = dyn FnMut([Piece<'_, V>; 2], [u32; 2]) + '
 pub(crate) fn near_pieces<V: Vector>(
     a: &Placed<'_, V>,
     b: &Placed<'_, V>,
-    _margin: f64,
+    margin: f64,
     visit: &mut PieceVisitor<'_, V>,
 ) {
-    let (Kind::Convex(first), Kind::Convex(second)) = (&a.geometry.kind, &b.geometry.kind);
+    let (Kind::Convex(first), Kind::Convex(second)) = (&a.geometry.kind, &b.geometry.kind) else {
+        return super::concave::near_pieces(a, b, margin, visit);
+    };
     visit([Piece::whole(first, &a.pose), Piece::whole(second, &b.pose)], [0, 0]);
 }

@@ -11,6 +11,8 @@ use crate::math::{ROUNDING, Vector, VectorExt};
 pub(crate) enum Core<V: Vector> {
     Point(V),
     Segment([V; 2]),
+    /// A face of a mesh. Its corners are not in line.
+    Triangle([V; 3]),
     /// Half extents.
     Cuboid(V),
     /// At least three vertices that are not in line.
@@ -35,6 +37,10 @@ impl<V: Vector> Core<V> {
         match self {
             Self::Point(point) => *point,
             Self::Segment(ends) => ends[usize::from((ends[1] - ends[0]).dot(direction) > 0.0)],
+            Self::Triangle([a, b, c]) => {
+                let further = |p: V, q: V| if q.dot(direction) > p.dot(direction) { q } else { p };
+                further(further(*a, *b), *c)
+            }
             Self::Cuboid(half_extents) => half_extents.zip(direction, f64::copysign),
             Self::Hull(hull) => hull.vertices[hull.furthest(direction)],
         }
@@ -55,6 +61,7 @@ impl<V: Vector> Core<V> {
         match self {
             Self::Point(point) => std::slice::from_ref(point).into(),
             Self::Segment(ends) => ends[..].into(),
+            Self::Triangle(corners) => corners[..].into(),
             Self::Cuboid(half) => CORNERS[..1 << V::DIM].iter().map(|sign| V::from_fn(|i| half[i] * sign[i])).collect(),
             Self::Hull(hull) => hull.vertices[..].into(),
         }
@@ -66,6 +73,7 @@ impl<V: Vector> Core<V> {
         match self {
             Self::Point(point) | Self::Cuboid(point) => std::slice::from_ref(point),
             Self::Segment(ends) => ends,
+            Self::Triangle(corners) => corners,
             Self::Hull(hull) => &hull.vertices,
         }
     }
@@ -112,6 +120,7 @@ impl<V: Vector> Convex<V> {
         let core = match &self.core {
             Core::Point(point) => Core::Point(magnify(*point)),
             Core::Segment(ends) => Core::Segment(ends.map(magnify)),
+            Core::Triangle(corners) => Core::Triangle(corners.map(magnify)),
             Core::Cuboid(half_extents) => Core::Cuboid(magnify(*half_extents)),
             Core::Hull(hull) => {
                 Core::Hull(Arc::new(Hull::around(hull.vertices.iter().copied().map(magnify).collect())))

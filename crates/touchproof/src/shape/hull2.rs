@@ -11,7 +11,7 @@ pub(super) fn lexicographic<V: Vector>(a: V, b: V) -> Ordering {
 }
 
 /// The indices of the extreme points, anticlockwise.
-pub(super) fn ring(points: &[Vec2]) -> Vec<usize> {
+pub(crate) fn ring(points: &[Vec2]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..points.len()).collect();
     order.sort_by(|&i, &j| lexicographic(points[i], points[j]));
     order.dedup_by(|i, j| points[*i] == points[*j]);

@@ -1,5 +1,6 @@
 //! Validated shapes: hulls, support points, mass and drawings.
 
+mod concave;
 mod convex;
 mod drawing;
 mod hull;
@@ -11,9 +12,11 @@ mod rounded_mass;
 
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use concave::{Concave, ExactPoint, Form, Surface, facet};
 pub(crate) use convex::{Convex, Core};
 pub use drawing::Drawing;
 pub(crate) use hull::Hull;
+pub(crate) use hull2::ring as planar_ring;
 pub use mass::MassProperties;
 pub(crate) use polytope::Polytope;
 
@@ -37,6 +40,7 @@ pub(crate) struct Geometry<V: Vector> {
 #[derive(Debug)]
 pub(crate) enum Kind<V: Vector> {
     Convex(Convex<V>),
+    Concave(Box<Concave<V>>),
 }
 
 impl<V: Vector> Shape<V> {
@@ -76,6 +80,7 @@ impl<V: Vector> Shape<V> {
     pub fn rounded(&self, radius: f64) -> Result<Self, Error> {
         match &self.0.kind {
             Kind::Convex(convex) => Self::of_core(convex.core.clone(), radius),
+            Kind::Concave(_) => Err(Error::OutOfRange { what: "a shape with a radius", allowed: "convex" }),
         }
     }
 
@@ -94,6 +99,7 @@ impl<V: Vector> Shape<V> {
     pub fn mass_properties(&self) -> MassProperties<V> {
         *self.0.mass.get_or_init(|| match &self.0.kind {
             Kind::Convex(convex) => MassProperties::of(convex),
+            Kind::Concave(concave) => concave.mass_properties(),
         })
     }
 
@@ -101,6 +107,7 @@ impl<V: Vector> Shape<V> {
     pub fn drawing(&self) -> Drawing<V> {
         match &self.0.kind {
             Kind::Convex(convex) => Drawing::of(convex),
+            Kind::Concave(concave) => concave.drawing(),
         }
     }
 }
@@ -114,6 +121,7 @@ impl<V: Vector> Geometry<V> {
     pub fn reach(&self) -> f64 {
         match &self.kind {
             Kind::Convex(convex) => convex.reach,
+            Kind::Concave(concave) => concave.reach(),
         }
     }
 }

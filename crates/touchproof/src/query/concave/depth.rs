@@ -1,0 +1,108 @@
+//! A lower bound on how far overlapping shapes must move to part.
+//!
+//! Two shapes cannot part before any subsets of them do. So the depth of any two pieces is a bound, and so is that of
+//! any two balls that fit within them. This takes the best that it finds.
+
+use super::extent::extent;
+use super::facets::Element;
+use super::meeting::Meeting;
+use super::parts::near_parts;
+use super::patch::resting_contact;
+use crate::convex::Separation;
+use crate::math::{Vector, VectorExt, power_of_two};
+use crate::shape::Placed;
+
+/// A depth below this share of the size may be round-off, and counts as none.
+pub(super) const NOISE: f64 = power_of_two(-38);
+/// Balls are looked for beside this many of the facets that cross most deeply, and up to twice as many others.
+const PROBES: usize = 12;
+
+/// The shapes touch.
+pub(super) fn overlap<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Separation<V> {
+    deepest(a, b).unwrap_or_else(|| {
+        // With no pieces in contact, one shape is inside the other by less than round-off.
+        let inside = || {
+            let smaller = if a.geometry.reach() < b.geometry.reach() { a } else { b };
+            let point_a = smaller.pose.position + extent(smaller, V::axis(0));
+            Separation { normal: V::axis(0), point_a, ..Separation::default() }
+        };
+        let contact = resting_contact(a, b).unwrap_or_else(inside);
+        Separation { distance: 0.0, point_b: contact.point_a, ..contact }
+    })
+}
+
+/// The deepest overlap that can be found, if there is one beyond round-off.
+fn deepest<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<Separation<V>> {
+    let mut best = Deepest { depth: 0.0, found: None };
+    near_parts(a, b, 0.0, &mut |a, b| {
+        match Meeting::of(&a, &b) {
+            Ok(meeting) => meeting.deepen(&mut best),
+            Err(pair) => best.offer(pair.separation(), NOISE * (a.span() + b.span())),
+        }
+        0.0
+    });
+    best.found
+}
+
+pub(super) struct Deepest<V> {
+    pub depth: f64,
+    found: Option<Separation<V>>,
+}
+
+impl<V> Deepest<V> {
+    pub fn offer(&mut self, separation: Separation<V>, noise: f64) {
+        if -separation.distance > self.depth.max(noise) {
+            *self = Self { depth: -separation.distance, found: Some(separation) };
+        }
+    }
+}
+
+/// The points where two surfaces meet that are worth a closer look.
+#[derive(Default)]
+struct Probes {
+    /// Deepest first.
+    crossing: Vec<(f64, [usize; 2])>,
+    /// One in every `2^thinned` of all that were met.
+    spread: Vec<[usize; 2]>,
+    thinned: u32,
+    met: usize,
+}
+
+impl Probes {
+    fn add(&mut self, facets: [usize; 2], depth: Option<f64>) {
+        if let Some(depth) = depth {
+            self.crossing.insert(self.crossing.partition_point(|other| other.0 >= depth), (depth, facets));
+            self.crossing.truncate(PROBES);
+        }
+        if self.met.trailing_zeros() >= self.thinned {
+            if self.spread.len() == 2 * PROBES {
+                self.spread = self.spread.iter().copied().step_by(2).collect();
+                self.thinned += 1;
+            }
+            self.spread.push(facets);
+        }
+        self.met += 1;
+    }
+}
+
+impl<V: Vector> Meeting<'_, V> {
+    pub fn noise(&self) -> f64 {
+        NOISE * self.size + self.slack
+    }
+
+    fn deepen(&self, best: &mut Deepest<V>) {
+        let (mut probes, noise) = (Probes::default(), self.noise());
+        self.near_elements(0.0, &mut |facet, index| {
+            let (corners, element) = (self.surface.corners(facet), self.element(index));
+            let most = element.most_depth(&corners, self.slack);
+            if most > best.depth + noise {
+                best.offer(self.in_order(self.ask(facet, index, |pair| pair.measure(None))), noise);
+            }
+            if matches!(element, Element::Facet(_)) && most >= -self.slack {
+                probes.add([facet, index], (most > noise).then_some(most));
+            }
+            0.0
+        });
+        self.fit_balls(probes.crossing.iter().map(|probe| probe.1).chain(probes.spread), best);
+    }
+}

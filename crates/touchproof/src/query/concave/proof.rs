@@ -1,0 +1,30 @@
+//! Separating axes for concave shapes. There is one only where their convex hulls are apart.
+
+use super::extent::{extent, extent_error};
+use crate::convex::{Pair, Piece, Proof};
+use crate::exact::{Number, PAIR_ERROR};
+use crate::math::{Pose, Vector, VectorExt};
+use crate::shape::{Convex, Core, Placed};
+
+/// The search gives up after this many points of each hull. That leaves no proof, and the verdict as it is.
+const MOST_POINTS: usize = 48;
+
+/// Grows a hull within each shape's own, until the axis that parts those parts the shapes, or there is none.
+pub(in crate::query) fn proof<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<Proof> {
+    let offset = b.pose.position - a.pose.position;
+    let slack = extent_error(a) + extent_error(b) + PAIR_ERROR * offset.taxicab();
+    let (mut axis, mut points) = (offset.unit().unwrap_or(V::axis(0)), [Vec::new(), Vec::new()]);
+    for _ in 0..MOST_POINTS {
+        let (near, far) = (extent(a, axis), extent(b, -axis) + offset);
+        if (far - near).dot(axis) > slack {
+            return Some(Proof::Axis((0..V::DIM).map(|i| Number::float(axis[i] + 0.0)).collect()));
+        }
+        points[0].push(near);
+        points[1].push(far);
+        let hull = |points: &Vec<V>| Some(Convex::new(Core::around(points.clone())?, 0.0));
+        let (first, second, pose) = (hull(&points[0])?, hull(&points[1])?, Pose::IDENTITY);
+        let separation = Pair::new(Piece::whole(&first, &pose), Piece::whole(&second, &pose)).measure(Some(axis));
+        axis = (separation.distance > slack).then_some(separation.normal)?;
+    }
+    None
+}
