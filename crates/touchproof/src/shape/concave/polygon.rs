@@ -161,3 +161,31 @@ fn merged(points: &[Vec2], triangles: &[[u32; 3]]) -> Vec<Vec<u32>> {
     };
     (0..corners.len()).map(ring).filter(|ring| !ring.is_empty()).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shape::{Form, MassProperties};
+
+    #[test]
+    fn convex_pieces_tile_the_polygon_and_a_convex_one_stays_whole() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let count = rng.usize(3..9);
+            let mut ring = |count| (0..count).map(|_| Vec2::from_fn(|_| rng.i8(0..6).into())).collect::<Vec<_>>();
+            let (square, first) = ([[-1.0, 0.0], [5.0, 0.0], [5.0, 5.0], [-1.0, 5.0]].map(Vec2::from), ring(count));
+            for shape in [Shape::polygon(&first), Shape::polygon_with_holes(&square, &[ring(4), ring(3)])] {
+                let Ok(shape) = shape else { continue };
+                let Ok(Form::Surface(surface)) = shape.0.form() else { unreachable!() };
+                let (region, area) = (surface.region.as_ref().unwrap(), shape.mass_properties().volume);
+                let pieces = &region.pieces(surface).shapes;
+                // A piece is a hull, so one that was not convex would add to the area.
+                let total: f64 = pieces.iter().map(|piece| MassProperties::of(piece).volume).sum();
+                assert!((total - area).abs() < 1e-12, "{surface:?}");
+                let is_convex = (Shape::convex(&surface.vertices).unwrap().mass_properties().volume - area).abs() < 1e-12;
+                let is_simple = region.rings.len() == 1 && surface.facets.len() == surface.vertices.len();
+                assert!(!(is_convex && is_simple && area > 0.0) || pieces.len() == 1, "{surface:?}");
+            }
+        }
+    }
+}
