@@ -20,6 +20,10 @@ pub(crate) const PAIR_ERROR: f64 = 512.0 * ROUNDING;
 /// pair gets a slack far larger than itself, and exact arithmetic decides.
 pub(crate) const SMALLEST_SIZE: f64 = power_of_two(-140);
 
+/// What underflow adds to the error of a length for each pose that it passes through: half a step of the subnormals
+/// for each of well under 64 operations.
+pub(crate) const SUBNORMAL_ERROR: f64 = f64::from_bits(32);
+
 /// Covers underflow in a determinant: each product loses under 2⁻¹⁰⁷⁴, and is then multiplied by at most 2¹⁰².
 pub(crate) const UNDERFLOW: f64 = power_of_two(-960);
 

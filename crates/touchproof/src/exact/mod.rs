@@ -6,7 +6,7 @@ mod integer;
 mod number;
 mod predicates;
 
-pub(crate) use bounds::{PAIR_ERROR, SMALLEST_SIZE, UNDERFLOW};
+pub(crate) use bounds::{PAIR_ERROR, SMALLEST_SIZE, SUBNORMAL_ERROR, UNDERFLOW};
 pub(crate) use frame::ExactFrame;
 pub(crate) use integer::{Int, IntVec, lowest_bit, lowest_bit_of, quotient, to_int};
 pub use number::Number;

@@ -1,8 +1,8 @@
 //! The questions that can be asked of placed shapes: the one dispatch over their kinds.
 
 mod bounds;
-mod groups;
 mod concave;
+mod groups;
 mod pair;
 mod pieces;
 mod point;

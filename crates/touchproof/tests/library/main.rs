@@ -1,6 +1,7 @@
 //! The library from outside, held against the witness.
 
 mod bounce;
+mod concave;
 mod mass;
 mod pairs;
 mod patches;

@@ -1,7 +1,7 @@
 //! How far a shape of any kind reaches in a direction.
 
 use super::parts::Part;
-use crate::exact::PAIR_ERROR;
+use crate::exact::{PAIR_ERROR, SUBNORMAL_ERROR};
 use crate::math::{Aabb, Matrix, Vector, VectorExt};
 use crate::shape::Placed;
 
@@ -26,7 +26,7 @@ pub(super) fn extent<V: Vector>(placed: &Placed<'_, V>, direction: V) -> V {
 /// The shape reaches no further than its [`extent`] and this much.
 pub(super) fn extent_error<V: Vector>(placed: &Placed<'_, V>) -> f64 {
     let nested = placed.geometry.form().err().map_or(0.0, |compound| compound.error);
-    PAIR_ERROR * placed.geometry.reach() + nested + f64::MIN_POSITIVE
+    PAIR_ERROR * placed.geometry.reach() + nested + SUBNORMAL_ERROR
 }
 
 pub(in crate::query) fn bounding_box<V: Vector>(placed: &Placed<'_, V>) -> Aabb<V> {

@@ -3,11 +3,12 @@
 use super::meeting::Meeting;
 use super::parts::near_parts;
 use crate::convex::Separation;
+use crate::exact::PAIR_ERROR;
 use crate::math::Vector;
 use crate::shape::Placed;
 
-/// A pair is passed over unless it could beat the best by this many slacks, so that ties are not all measured.
-const TIE: f64 = 4.0;
+/// A pair is passed over unless it could beat the best by this share of the size, so that ties are not all measured.
+const TIE: f64 = 4.0 * PAIR_ERROR;
 
 pub(in crate::query) fn gap<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Separation<V> {
     let mut best = Separation { distance: f64::INFINITY, ..Separation::default() };
@@ -33,7 +34,7 @@ impl<V: Vector> Meeting<'_, V> {
                 self.ask(facet, index, |pair| {
                     let found = pair.separation();
                     if found.distance < limit {
-                        limit = (found.distance - TIE * self.slack).max(0.0);
+                        limit = (found.distance - TIE * self.size).max(0.0);
                         (best, axis) = (Some(found), pair.a_in_world.rotation.unapply(found.normal));
                     }
                 });

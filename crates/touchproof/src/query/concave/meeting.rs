@@ -6,7 +6,7 @@ use super::facets::Element;
 use super::parts::Part;
 use crate::bvh::RigidTree;
 use crate::convex::{Pair, Separation};
-use crate::exact::PAIR_ERROR;
+use crate::exact::{PAIR_ERROR, SUBNORMAL_ERROR};
 use crate::math::{Frame, Vector, VectorExt};
 use crate::shape::{Form, Surface, facet};
 
@@ -37,7 +37,7 @@ impl<'a, V: Vector> Meeting<'a, V> {
     fn new(surface: &'a Surface<V>, a: Part<'a, V>, b: Part<'a, V>, swapped: bool) -> Self {
         let offset = b.pose.position - a.pose.position;
         let size = a.span() + b.span() + offset.taxicab();
-        let slack = size * PAIR_ERROR * (1 + a.inner.len() + b.inner.len()) as f64 + f64::MIN_POSITIVE;
+        let slack = (size * PAIR_ERROR + SUBNORMAL_ERROR) * (1 + a.inner.len() + b.inner.len()) as f64;
         Self { surface, a, b, swapped, b_in_a: a.frame_at(V::ZERO).sees(&b.frame_at(offset)), size, slack }
     }
 

@@ -57,7 +57,7 @@ fn contacts<'a, V: Vector>(
     // A normal suits a pair that comes no nearer along it than the shapes do anywhere.
     let least = all.first().map_or(0.0, |contact| contact.nearest.distance);
     let suited = |contact: &Contact<'_, V>| {
-        let level = if least < -contact.noise { contact.nearest.distance.min(0.0) } else { least } - contact.noise;
+        let level = least - contact.noise;
         with_pair(&contact.places, |pair| {
             normals.iter().rev().fold(0, |bits, &normal| bits << 1 | u64::from(gap_along(pair, normal) >= level))
         })

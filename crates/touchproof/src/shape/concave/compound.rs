@@ -3,7 +3,7 @@
 use super::{Concave, Surface};
 use crate::bvh::RigidTree;
 use crate::error::{Error, check_range};
-use crate::exact::PAIR_ERROR;
+use crate::exact::{PAIR_ERROR, SUBNORMAL_ERROR};
 use crate::math::{Aabb, Frame, Pose, Vector, VectorExt};
 use crate::shape::{Convex, Geometry, Kind, Shape};
 
@@ -106,7 +106,7 @@ impl<V: Vector> Member<V> {
     /// No point of the shape that floats place in the compound's frame is wrong by more.
     fn error(&self) -> f64 {
         let span = self.poses.iter().fold(self.form().reach(), |span, pose| span + pose.position.taxicab());
-        span * PAIR_ERROR * self.poses.len() as f64 + f64::MIN_POSITIVE
+        (span * PAIR_ERROR + SUBNORMAL_ERROR) * self.poses.len() as f64
     }
 
     /// A box in the compound's frame that holds the shape for certain, and a bound on its reach from that origin.

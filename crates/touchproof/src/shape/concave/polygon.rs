@@ -182,7 +182,8 @@ mod tests {
                 // A piece is a hull, so one that was not convex would add to the area.
                 let total: f64 = pieces.iter().map(|piece| MassProperties::of(piece).volume).sum();
                 assert!((total - area).abs() < 1e-12, "{surface:?}");
-                let is_convex = (Shape::convex(&surface.vertices).unwrap().mass_properties().volume - area).abs() < 1e-12;
+                let is_convex =
+                    (Shape::<Vec2>::convex(&surface.vertices).unwrap().mass_properties().volume - area).abs() < 1e-12;
                 let is_simple = region.rings.len() == 1 && surface.facets.len() == surface.vertices.len();
                 assert!(!(is_convex && is_simple && area > 0.0) || pieces.len() == 1, "{surface:?}");
             }

@@ -49,7 +49,7 @@ impl Cut {
     fn crossing(&self, other: &Self) -> Option<Vec2> {
         let straddles = |a: &Self, b: &Self| (a.side_of(b.from) as i8) * (a.side_of(b.to) as i8) < 0;
         (straddles(self, other) && straddles(other, self)).then(|| {
-            let along = (other.to - other.from).unit().unwrap_or_default();
+            let along = (other.to - other.from) / (other.to - other.from).largest();
             let [before, after] = [self.from, self.to].map(|end| along.cross(end - other.from).abs());
             let share = if before > 0.0 { before / (before + after) } else { 0.0 };
             // Edges that are nearly parallel leave the share uncertain, but the place is in the box of both.
@@ -82,6 +82,8 @@ impl Eq for Cut {}
 
 struct Active {
     edge: Edge,
+    /// The winding number just above it.
+    winding: i32,
     /// The material between this edge and the next one up, if there is any.
     above: Option<Gap>,
 }
@@ -92,6 +94,8 @@ struct Sweep<'a> {
     line: BTreeMap<Cut, Active>,
     cutter: Cutter<'a>,
     swept: Swept,
+    /// The first place that is wound wrongly. The sweep goes on, since a crossing further on may be the cause.
+    fault: Option<Error>,
 }
 
 /// The points are distinct and in the order of the sweep. The outline is first and anticlockwise; holes are clockwise.
@@ -101,9 +105,10 @@ pub(super) fn sweep(points: &[Vec2], rings: &[Vec<u32>]) -> Result<Swept, Error>
         ends.map(move |(&a, &b)| Reverse(Edge { from: a.min(b), to: a.max(b), step: b.cmp(&a) as i32, ring }))
     });
     let cutter = Cutter { points, triangles: Vec::new() };
-    let mut sweep = Sweep { points, waiting: edges.collect(), line: BTreeMap::new(), cutter, swept: Swept::default() };
+    let (waiting, swept) = (edges.collect(), Swept::default());
+    let mut sweep = Sweep { points, waiting, line: BTreeMap::new(), cutter, swept, fault: None };
     (0..points.len() as u32).try_for_each(|vertex| sweep.pass(vertex))?;
-    Ok(Swept { triangles: sweep.cutter.triangles, ..sweep.swept })
+    sweep.fault.map_or(Ok(Swept { triangles: sweep.cutter.triangles, ..sweep.swept }), Err)
 }
 
 impl Sweep<'_> {
@@ -119,9 +124,10 @@ impl Sweep<'_> {
         let leaving = self.leaving(vertex, &arriving);
 
         let floor = self.line.range_mut(..here).next_back();
-        let (floor_edge, under) = floor.map_or((None, None), |(_, active)| (Some(active.edge), active.above.take()));
+        let (floor_edge, mut winding, under) =
+            floor.map_or((None, 0, None), |(_, active)| (Some(active.edge), active.winding, active.above.take()));
         let ceiling_edge = self.line.range(here..).next().map(|(_, active)| active.edge);
-        self.check_winding(vertex, under.is_some(), &arriving, &leaving)?;
+        self.check_winding(vertex, winding, &arriving, &leaving)?;
         let lowest = leaving.first().copied();
         self.check_neighbours(floor_edge, lowest.or(ceiling_edge))?;
         self.check_neighbours(leaving.last().copied(), ceiling_edge)?;
@@ -135,7 +141,6 @@ impl Sweep<'_> {
             None => under.map(|gap| self.cutter.split(gap, vertex)).unzip(),
         };
         arriving.into_iter().filter_map(|active| active.above).for_each(|gap| self.cutter.close(gap, vertex));
-        let mut winding = i32::from(under.is_some());
         if leaving.is_empty() {
             under = under.zip(over.take()).map(|(lower, upper)| lower.joined(upper));
         }
@@ -145,7 +150,7 @@ impl Sweep<'_> {
         for (rank, &edge) in leaving.iter().enumerate() {
             winding += edge.step;
             let above = if rank + 1 == leaving.len() { over.take() } else { (winding == 1).then(|| Gap::at(vertex)) };
-            self.line.insert(self.cut(vertex, edge.to), Active { edge, above });
+            self.line.insert(self.cut(vertex, edge.to), Active { edge, winding, above });
         }
         Ok(())
     }
@@ -176,20 +181,23 @@ impl Sweep<'_> {
         edges
     }
 
-    fn check_winding(&self, vertex: u32, inside: bool, arriving: &[Active], leaving: &[Edge]) -> Result<(), Error> {
-        let mut winding = i32::from(inside);
-        let Some(culprit) = leaving.iter().find(|edge| {
-            winding += edge.step;
-            !(0..=1).contains(&winding)
-        }) else {
-            return Ok(());
-        };
+    /// Rings cross at a vertex where the winding numbers around it differ by two.
+    fn check_winding(&mut self, vertex: u32, below: i32, arriving: &[Active], leaving: &[Edge]) -> Result<(), Error> {
+        let ahead = leaving.iter().scan(below, |winding, edge| {
+            *winding += edge.step;
+            Some((*winding, edge.ring))
+        });
+        let around = ahead.chain(arriving.iter().map(|active| (active.winding, active.edge.ring)));
+        let Some((_, ring)) = around.clone().find(|(winding, _)| !(0..=1).contains(winding)) else { return Ok(()) };
         let at = self.points[vertex as usize].into();
-        let mut rings = arriving.iter().map(|active| &active.edge).chain(leaving).map(|edge| edge.ring);
-        Err(match rings.find(|&ring| ring != culprit.ring) {
-            None if arriving.is_empty() && culprit.ring > 0 => Error::StrayHole { hole: culprit.ring, at },
-            other => crossing([culprit.ring, other.unwrap_or(culprit.ring)], at),
-        })
+        let (low, high) = around.clone().fold((below, below), |(low, high), (next, _)| (low.min(next), high.max(next)));
+        let other = around.map(|(_, ring)| ring).find(|&other| other != ring).unwrap_or(ring);
+        if high - low > 1 {
+            return Err(crossing([ring, other], at));
+        }
+        let hole = ring.max(other);
+        self.fault.get_or_insert(if hole > 0 { Error::StrayHole { hole, at } } else { crossing([0, 0], at) });
+        Ok(())
     }
 
     fn check_neighbours(&self, lower: Option<Edge>, upper: Option<Edge>) -> Result<(), Error> {
@@ -199,11 +207,11 @@ impl Sweep<'_> {
     }
 
     fn record_boundary(&mut self, vertex: u32, arriving: &[Active]) {
-        for Active { edge, above } in arriving {
+        for Active { edge, winding, .. } in arriving {
             match edge.step.cmp(&0) {
                 Ordering::Greater => self.swept.boundary.push([edge.from, vertex]),
                 Ordering::Less => self.swept.boundary.push([vertex, edge.from]),
-                Ordering::Equal if above.is_none() => self.swept.whiskers.push([edge.from, vertex]),
+                Ordering::Equal if *winding == 0 => self.swept.whiskers.push([edge.from, vertex]),
                 Ordering::Equal => {}
             }
         }

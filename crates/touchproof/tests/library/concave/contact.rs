@@ -11,7 +11,8 @@ fn a_block_on_a_floor_of_triangles_stands_on_its_four_corners() {
     let blocks = [Shape::cuboid([1.0, 1.0, 0.5]).unwrap(), Soup::block([1.0, 1.0, 0.5], 2).shape()];
     for (floor, block) in floors.iter().flat_map(|floor| blocks.iter().map(move |block| (floor.shape(), block))) {
         for (x, gap) in [(0.0, 0.0), (0.3, 0.0), (0.999, 0.01), (0.3, -1e-6)] {
-            let (floor, block) = (floor.at(Pose::IDENTITY), block.at(Pose::from_position([x, 0.0, 1.0 + gap]).unwrap()));
+            let (floor, block) =
+                (floor.at(Pose::IDENTITY), block.at(Pose::from_position([x, 0.0, 1.0 + gap]).unwrap()));
             for (patch, up) in [(floor.patch(&block, 0.02), 1.0), (block.patch(&floor, 0.02), -1.0)] {
                 assert_eq!(patch.len(), 4, "{x} {gap}: {patch:#?}");
                 for point in patch.iter() {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use touchproof::d3::{Pose, Shape, Vec3};
-use touchproof::{Rotation, Vector, d2};
+use touchproof::{Vector, d2};
 
 use super::made::Soup;
 use crate::support::{random_pose, random_vector};
@@ -73,7 +73,8 @@ fn a_shaft_too_thick_for_its_hole_overlaps_by_the_excess() {
 #[test]
 fn a_sheet_through_a_ball_overlaps_by_its_radius() {
     let half_circle = (0..=24).map(|step| (f64::from(step) / 24.0 * std::f64::consts::PI).sin_cos());
-    let ball = Soup::lathed(&half_circle.map(|(sin, cos)| [if sin < 1e-9 { 0.0 } else { sin }, -cos]).collect::<Vec<_>>(), 48);
+    let ball =
+        Soup::lathed(&half_circle.map(|(sin, cos)| [if sin < 1e-9 { 0.0 } else { sin }, -cos]).collect::<Vec<_>>(), 48);
     let sheet = Soup(vec![[[-9.0, -9.0, 0.01], [9.0, -9.0, 0.01], [0.0, 9.0, 0.01]]]);
     assert_depth(&ball.shape(), &sheet.shape(), 0.7, 1.0);
 }
@@ -85,9 +86,9 @@ fn the_bound_is_no_less_than_the_depth_of_any_vertex() {
     let (block, other) = (Soup::block(half.into(), 5).shape(), ring.shape());
     for _ in 0..60 {
         let position = random_vector(&mut rng, 4.0);
-        let pose = random_pose(&mut rng, position);
-        let depth = |&corner| {
-            let point = pose.rotation().apply(Vec3::from(corner)) + position;
+        let pose: Pose = random_pose(&mut rng, position);
+        let depth = |&corner: &[f64; 3]| {
+            let point: Vec3 = pose.apply(corner);
             (0..Vec3::DIM).map(|i| half[i] - point[i].abs()).fold(f64::INFINITY, f64::min)
         };
         let deepest = ring.0.as_flattened().iter().map(depth).fold(f64::NEG_INFINITY, f64::max);

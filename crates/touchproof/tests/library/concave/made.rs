@@ -114,7 +114,9 @@ impl Maker {
     pub fn placed<const D: usize>(&mut self, form: Form<D>, reach: i32) -> witness::Shape<D> {
         let rotation = match (D, self.aligned) {
             (2, true) => [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.6, 0.8]][self.rng.usize(..4)].to_vec(),
-            (_, true) => [[0.0, 0.0, 0.0, 1.0], [0.0, 0.7, 0.0, 0.7], [1.0; 4], [0.0, 0.0, 1.0, 2.0]][self.rng.usize(..4)].to_vec(),
+            (_, true) => [[0.0, 0.0, 0.0, 1.0], [0.0, 0.7, 0.0, 0.7], [1.0; 4], [0.0, 0.0, 1.0, 2.0]]
+                [self.rng.usize(..4)]
+            .to_vec(),
             _ => (0..2 * D - 2).map(|_| between(&mut self.rng, -1.0, 1.0)).collect(),
         };
         witness::Shape::from(form).at(self.point(reach)).turned(rotation)
@@ -160,7 +162,11 @@ impl Maker {
             0 => block(3.0).and(block(2.0).inside_out()),
             1 => block(2.0).and(block(1.5).moved([1.0, 1.0, 0.5])).and(block(0.5).moved([-4.0, 0.0, 0.0])),
             2 => block(0.5),
-            _ => Soup::voxels([2; 3], |_, step| f64::from(2 * step - 2), |[x, y, z]| cells >> (x + 2 * y + 4 * z) & 1 == 1),
+            _ => Soup::voxels(
+                [2; 3],
+                |_, step| f64::from(2 * step - 2),
+                |[x, y, z]| cells >> (x + 2 * y + 4 * z) & 1 == 1,
+            ),
         };
         let [a, b, _] = soup.0[0];
         let middle = std::array::from_fn(|i| (a[i] + b[i]) / 2.0);

@@ -14,7 +14,9 @@ fn holds(shape: &Shape, point: [f64; 3]) -> bool {
 }
 
 fn assert_same(found: MassProperties, expected: MassProperties) {
-    let numbers = |mass: MassProperties| [&[mass.volume], &<[f64; 3]>::from(mass.center)[..], mass.unit_inertia.as_flattened()].concat();
+    let numbers = |mass: MassProperties| {
+        [&[mass.volume], &<[f64; 3]>::from(mass.center)[..], mass.unit_inertia.as_flattened()].concat()
+    };
     assert!(numbers(found).iter().zip(numbers(expected)).all(|(x, y)| (x - y).abs() < 1e-12), "{found:?} {expected:?}");
 }
 

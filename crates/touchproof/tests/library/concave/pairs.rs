@@ -48,7 +48,7 @@ fn check<V: Vector, const D: usize>(pair: &Pair<D>) -> (bool, bool) {
 
     let size = shape_a.reach().max(shape_b.reach()).max(largest(pose_b.position() - pose_a.position()));
     let found = a.separation(&b);
-    let slack = 1e-9 * size + 16.0 * f64::EPSILON * largest(found.point_a) + 1e-321;
+    let slack = 1e-9 * size + 16.0 * f64::EPSILON * largest(found.point_a) + 1e-320;
     assert_eq!(found.distance <= 0.0, touching, "sign of {pair}");
     assert_eq!(a.clearance(&b), (!touching).then_some(found), "{pair}");
     assert!((found.normal.length() - 1.0).abs() < 1e-12, "{found:?} for {pair}");
@@ -64,7 +64,7 @@ fn check<V: Vector, const D: usize>(pair: &Pair<D>) -> (bool, bool) {
         }
     } else {
         let distance = solid_a.distance(&solid_b).unwrap();
-        assert!((found.distance - distance).abs() <= 1e-10 * size + 1e-321, "{found:?} is not {distance} for {pair}");
+        assert!((found.distance - distance).abs() <= 1e-10 * size + 1e-321, "{found:?} is not {distance:e} for {pair}");
         for limit in [distance.next_down().max(0.0), distance, distance.next_up()] {
             assert_eq!(a.within(&b, limit), solid_a.within(&solid_b, limit).unwrap(), "within {limit:e} of {pair}");
         }

@@ -37,14 +37,14 @@ fn is_valid(rings: &[Ring]) -> bool {
 }
 
 fn polygon(rings: &[Ring]) -> Result<Shape, Error> {
-    let floats: Vec<Vec<_>> = rings.iter().map(|ring| ring.iter().map(|point| point.map(f64::from)).collect()).collect();
+    let floats: Vec<Vec<_>> =
+        rings.iter().map(|ring| ring.iter().map(|point| point.map(f64::from)).collect()).collect();
     Shape::polygon_with_holes(&floats[0], &floats[1..])
 }
 
 #[test]
 fn rings_on_a_small_grid_are_accepted_exactly_when_they_do_not_cross() {
     let (mut rng, mut valid) = (Rng::with_seed(5), 0);
-    let dot = Shape::ball(0.0).unwrap();
     for _ in 0..20_000 {
         let mut ring = |most| (0..rng.usize(3..=most)).map(|_| [0; 2].map(|_| 3 * rng.i32(0..5))).collect();
         let mut rings: Vec<Ring> = vec![ring(8), ring(4), ring(3)];
@@ -61,10 +61,6 @@ fn rings_on_a_small_grid_are_accepted_exactly_when_they_do_not_cross() {
         valid += 1;
         let area = doubled_area(&rings[0]).abs() - rings[1..].iter().map(|ring| doubled_area(ring).abs()).sum::<i32>();
         assert_eq!(shape.mass_properties().volume, f64::from(area) / 2.0, "{rings:?}");
-        // A patch is made from the convex pieces. Only where none is touched does it fall back on a lone depth.
-        let probe = dot.at(Pose::from_position([0; 2].map(|_| f64::from(rng.i32(0..13)))).unwrap());
-        let placed = shape.at(Pose::IDENTITY);
-        assert_eq!(placed.patch(&probe, 0.0).is_empty(), !placed.touches(&probe), "{rings:?}");
     }
     assert!(valid > 4000, "{valid}");
 }
@@ -75,12 +71,19 @@ fn a_fault_is_named_with_its_place() {
     let message = |rings: &[Ring]| polygon(rings).unwrap_err().to_string();
     assert_eq!(message(&[vec![[0, 0], [4, 4], [4, 0], [0, 4]]]), "the outline crosses itself at (2.0, 2.0)");
     let through_a_vertex = vec![[0, 0], [2, 2], [6, 6], [6, -2], [2, 2], [0, 4]];
-    assert!(message(&[through_a_vertex]).starts_with("the outline crosses itself at ("));
+    assert_eq!(message(&[through_a_vertex]), "the outline crosses itself at (2.0, 2.0)");
     assert_eq!(message(&[square.clone(), vec![[6, 2], [10, 2], [6, 6]]]), "hole 1 crosses the outline at (8.0, 2.0)");
+    let poking_left = vec![[-2, 4], [2, 2], [2, 4]];
+    assert_eq!(message(&[square.clone(), poking_left]), "hole 1 crosses the outline at (0.0, 3.0)");
     let (outer_hole, inner_hole) = (vec![[1, 1], [7, 1], [1, 7]], vec![[2, 2], [3, 2], [2, 3]]);
-    assert_eq!(polygon(&[square.clone(), outer_hole, inner_hole]).err(), Some(Error::StrayHole { hole: 2, at: [2.0; 2] }));
+    assert_eq!(
+        polygon(&[square.clone(), outer_hole, inner_hole]).err(),
+        Some(Error::StrayHole { hole: 2, at: [2.0; 2] })
+    );
     assert_eq!(message(&[square, vec![[1, 1], [2, 2], [1, 1]]]), "hole 1 needs at least three points");
-    assert!(Shape::polygon::<[f64; 2]>(&[]).is_err() && Shape::polygon(&[[0.0, 0.0], [1.0, 0.0], [f64::NAN, 1.0]]).is_err());
+    assert!(
+        Shape::polygon::<[f64; 2]>(&[]).is_err() && Shape::polygon(&[[0.0, 0.0], [1.0, 0.0], [f64::NAN, 1.0]]).is_err()
+    );
 }
 
 #[test]
@@ -93,8 +96,14 @@ fn a_crossing_by_one_rounding_step_is_found_and_a_touch_is_not() {
 #[test]
 fn a_frame_weighs_what_its_bars_do() {
     let frame = polygon(&[vec![[1, 0], [1, 4], [7, 4], [7, 0], [1, 0]], vec![[2, 1], [5, 1], [5, 3], [2, 3]]]).unwrap();
-    let bar = |half: [f64; 2], at: [f64; 2]| (Shape::cuboid([half[1], half[0]]).unwrap(), Pose::new(at, [0.0, 1.0]).unwrap());
-    let bars = [bar([3.0, 0.5], [4.0, 0.5]), bar([3.0, 0.5], [4.0, 3.5]), bar([0.5, 1.0], [1.5, 2.0]), bar([1.0; 2], [6.0, 2.0])];
+    let bar =
+        |half: [f64; 2], at: [f64; 2]| (Shape::cuboid([half[1], half[0]]).unwrap(), Pose::new(at, [0.0, 1.0]).unwrap());
+    let bars = [
+        bar([3.0, 0.5], [4.0, 0.5]),
+        bar([3.0, 0.5], [4.0, 3.5]),
+        bar([0.5, 1.0], [1.5, 2.0]),
+        bar([1.0; 2], [6.0, 2.0]),
+    ];
     // A 6 by 4 plate less a 3 by 2 one, half a unit to the left.
     let shift = 6.0 * 0.5 / 18.0;
     let inertia = (24.0 * 52.0 / 12.0 - 6.0 * (13.0 / 12.0 + 0.25)) / 18.0 - shift * shift;
