@@ -40,7 +40,7 @@ impl<V: Vector> Placed<'_, V> {
     }
 
     /// The point of the surface that is nearest to a world point, from outside or inside, as accurate as a
-    /// [`separation`](Self::separation).
+    /// [`separation`](Self::separation). Within a compound, or shells that overlap, it may be on a buried face.
     ///
     /// # Errors
     /// If a coordinate is not finite or beyond the limit of magnitude.

@@ -157,6 +157,7 @@ impl<V: Vector> Placed<'_, V> {
     pub fn cast_ray(&self, ray: &Ray<V>) -> Option<RayHit<V>> {
         match &self.geometry.kind {
             Kind::Convex(convex) => Piece::whole(convex, &self.pose).cast_ray(ray),
+            Kind::Concave(_) => super::concave::cast_ray(self, ray),
         }
     }
 }

@@ -63,7 +63,9 @@ impl<V: Vector> Meeting<'_, V> {
     /// Tries points beside pairs of facets that meet, and then every vertex that could be deeper still.
     pub fn fit_balls(&self, probes: impl Iterator<Item = [usize; 2]>, best: &mut Deepest<V>) {
         let mut spots: Vec<Spot<V>> = probes.flat_map(|facets| self.chords(facets)).flatten().collect();
-        if let Form::Convex(convex) = self.b.form {
+        if let Form::Convex(convex) = self.b.form
+            && !matches!(convex.core, Core::Point(_))
+        {
             spots.extend(self.spot(self.b_in_a.apply(convex.center)));
         }
         spots.sort_by(|p, q| q.depth().total_cmp(&p.depth()));
@@ -130,7 +132,9 @@ impl<V: Vector> Meeting<'_, V> {
     /// Moves away from both boundaries for as long as that helps.
     fn climb(&self, mut spot: Spot<V>, best: &mut Deepest<V>) {
         let mut stride = spot.depth() / 2.0;
-        for _ in 0..CLIMBING_STEPS {
+        // No point of a ball does better than its centre.
+        let is_ball = matches!(self.b.form, Form::Convex(Convex { core: Core::Point(_), .. }));
+        for _ in 0..if is_ball { 0 } else { CLIMBING_STEPS } {
             let Some(outwards) = (spot.exits[0] + spot.exits[1]).unit() else { break };
             match self.spot(spot.point - outwards * stride).filter(|next| next.depth() > spot.depth() + self.slack) {
                 Some(next) => (spot, stride) = (next, stride * 2.0),

@@ -13,6 +13,7 @@ mod parts;
 mod patch;
 mod pieces;
 mod proof;
+mod ray;
 mod verdict;
 
 pub(super) use extent::bounding_box;
@@ -20,6 +21,7 @@ pub(super) use gap::gap;
 pub(super) use patch::patch;
 pub(super) use pieces::near_pieces;
 pub(super) use proof::proof;
+pub(super) use ray::cast_ray;
 pub(super) use verdict::within;
 
 use crate::convex::Separation;

@@ -109,8 +109,7 @@ pub(in crate::query) fn patch<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>, m
 /// Of points that share a normal, the corners of their hull as seen along it, and the deepest.
 fn corners<V: Vector>(points: &[Separation<V>]) -> Vec<Separation<V>> {
     let Some(&deepest) = points.iter().min_by(|p, q| p.distance.total_cmp(&q.distance)) else { return Vec::new() };
-    let side = deepest.normal.any_perpendicular();
-    let across = [side, V::from_3d(deepest.normal.to_3d().cross(side.to_3d()))];
+    let across = facet::across(deepest.normal);
     let flat = |point: &Separation<V>| Vec2::from(across.map(|axis| (point.point_a - deepest.point_a).dot(axis)));
     let flats: Vec<Vec2> = points.iter().map(flat).collect();
     let same = SAME * flats.iter().map(|point| point.largest()).fold(0.0, f64::max)

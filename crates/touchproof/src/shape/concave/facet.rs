@@ -31,6 +31,12 @@ pub(crate) fn middle<V: Vector>([a, b, c]: [V; 3]) -> V {
     if V::DIM == 2 { (a + b) * 0.5 } else { (a + b + c) / 3.0 }
 }
 
+/// Two unit vectors at right angles to a unit direction and each other. In 2D the second is zero.
+pub(crate) fn across<V: Vector>(direction: V) -> [V; 2] {
+    let side = direction.any_perpendicular();
+    [side, V::from_3d(direction.to_3d().cross(side.to_3d()))]
+}
+
 fn nearest_on_edge<V: Vector>(from: V, to: V, point: V) -> V {
     let Some(along) = (to - from).unit() else { return from };
     match (point - from).dot(along) {

@@ -99,8 +99,7 @@ impl<V: Vector> Surface<V> {
 
     /// How far a ray runs along a unit direction until it passes through a facet, not counting the first `skip` of it.
     pub fn free_path(&self, origin: V, direction: V, skip: f64) -> Option<f64> {
-        let side = direction.any_perpendicular();
-        let across = [side, V::from_3d(direction.to_3d().cross(side.to_3d()))];
+        let across = facet::across(direction);
         let mut first = f64::INFINITY;
         self.tree.on_ray(origin.to_3d(), direction.to_3d(), 0.0, first, |facet| {
             let hit = facet::pierced(self.corners(facet).map(|corner| corner - origin), direction, across);

@@ -107,7 +107,7 @@ pub struct Maker {
 }
 
 impl Maker {
-    fn point<const D: usize>(&mut self, reach: i32) -> [f64; D] {
+    pub fn point<const D: usize>(&mut self, reach: i32) -> [f64; D] {
         std::array::from_fn(|_| f64::from(self.rng.i32(-2 * reach..=2 * reach)) / 2.0 * self.scale)
     }
 

@@ -1,11 +1,11 @@
 //! Every query on random concave pairs, against the oracle.
 
 use fastrand::Rng;
-use touchproof::{Placed, Pose, Shape, Vec2, Vec3, Vector};
+use touchproof::{Placed, Pose, Ray, Shape, Vec2, Vec3, Vector};
 use touchproof_witness::Pair;
 
-use super::made::{Maker, build};
-use crate::support::{for_witness, random_vector};
+use super::made::{Maker, Soup, build};
+use crate::support::{for_witness, random_vector, vector};
 
 fn random_pair<V: Vector, const D: usize>(seed: u64) -> Pair<D> {
     let mut rng = Rng::with_seed(seed).fork();
@@ -88,6 +88,56 @@ fn planar_pairs_agree_with_the_oracle() {
 #[test]
 fn spatial_pairs_agree_with_the_oracle() {
     check_many::<Vec3, 3>(250);
+}
+
+fn check_rays_and_points<V: Vector, const D: usize>(count: u64) {
+    let mut hits = 0;
+    for seed in 0..count {
+        let scale = [1.0, 0.1, 2f64.powi(-600), 2f64.powi(90)][seed as usize % 4];
+        let mut maker = Maker { rng: Rng::with_seed(seed).fork(), scale, aligned: seed % 3 > 0 };
+        let form = maker.concave::<D>(2);
+        let described = maker.placed(form, 1);
+        let ((shape, pose), solid) = (build::<V, D>(&described), described.solid().unwrap());
+        let placed = shape.at(pose);
+        for _ in 0..8 {
+            let (origin, direction) = (maker.point::<D>(4), maker.point::<D>(1));
+            let (start, along) = (vector::<V>(&origin), vector::<V>(&direction));
+            let (case, inside) = (format!("{seed}: {origin:?} {direction:?}"), solid.contains(origin).unwrap());
+            let nearest = placed.nearest_point(start).unwrap();
+            assert_eq!((placed.contains(start), nearest.distance <= 0.0), (inside, inside), "{case}");
+            assert!(largest(nearest.point + nearest.normal * nearest.distance - start) < 1e-9 * scale, "{case}");
+
+            let ray = Ray::new(start, along).unwrap();
+            let (hit, time) = (placed.cast_ray(&ray), solid.ray(origin, direction).unwrap());
+            assert_eq!(hit.map(|hit| hit.time == 0.0), time.map(|_| inside), "{case}");
+            let Some((hit, time)) = hit.zip(time).filter(|_| !inside) else { continue };
+            hits += 1;
+            assert!(hit.time <= time + 1e-9 && holds(&placed, hit.point, 1e-9 * scale), "{case}: {hit:?} {time}");
+            assert!((hit.normal.length() - 1.0).abs() < 1e-12 && hit.normal.dot(along) <= 0.0, "{case}: {hit:?}");
+            let [until, before] = [time, time.next_down()].map(|end| placed.cast_ray(&ray.until(end).unwrap()));
+            assert!(until.is_some() && before.is_none(), "{case}");
+        }
+    }
+    assert!(hits * 4 > count, "{hits}");
+}
+
+#[test]
+fn rays_and_points_agree_with_the_oracle() {
+    check_rays_and_points::<Vec2, 2>(200);
+    check_rays_and_points::<Vec3, 3>(100);
+}
+
+#[test]
+fn a_ray_into_a_seam_gets_the_normal_of_the_face() {
+    let block = Soup::block([1.0; 3], 2).shape();
+    for (origin, direction) in
+        [([0.0, 0.0, 3.0], [0.0, 0.0, -1.0]), ([-2.0, 0.5, 2.0], [2.5, 0.0, -1.0]), ([1.0, 0.0, 3.0], [0.0, 0.0, -1.0])]
+    {
+        let hit = block.at(Pose::IDENTITY).cast_ray(&Ray::new(origin, direction).unwrap()).unwrap();
+        assert!(hit.normal == Vec3::new(0.0, 0.0, 1.0) && (hit.point.z - 1.0).abs() < 1e-14, "{hit:?}");
+    }
+    let nearest = block.at(Pose::IDENTITY).nearest_point([0.25, 0.0, 0.5]).unwrap();
+    assert_eq!((nearest.point, nearest.distance), (Vec3::new(0.25, 0.0, 1.0), -0.5));
 }
 
 #[test]
