@@ -1,7 +1,7 @@
 //! Trees of bounding boxes.
 
-mod rigid;
 mod moving;
+mod rigid;
 
 pub(crate) use moving::{MovingTree, PairVisitor};
 pub(crate) use rigid::{Boxes, Lanes, RigidTree, STOP};

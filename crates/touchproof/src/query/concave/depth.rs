@@ -6,14 +6,12 @@
 use super::extent::extent;
 use super::facets::Element;
 use super::meeting::Meeting;
-use super::parts::near_parts;
+use super::parts::{near_parts, noise};
 use super::patch::resting_contact;
 use crate::convex::Separation;
-use crate::math::{Vector, VectorExt, power_of_two};
+use crate::math::{Vector, VectorExt};
 use crate::shape::Placed;
 
-/// A depth below this share of the size may be round-off, and counts as none.
-pub(super) const NOISE: f64 = power_of_two(-38);
 /// Balls are looked for beside this many of the facets that cross most deeply, and up to twice as many others.
 const PROBES: usize = 12;
 
@@ -37,7 +35,7 @@ fn deepest<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<Separation
     near_parts(a, b, 0.0, &mut |a, b| {
         match Meeting::of(&a, &b) {
             Ok(meeting) => meeting.deepen(&mut best),
-            Err(pair) => best.offer(pair.separation(), NOISE * (a.span() + b.span())),
+            Err(pair) => best.offer(pair.separation(), noise(&a, &b)),
         }
         0.0
     });
@@ -87,7 +85,7 @@ impl Probes {
 
 impl<V: Vector> Meeting<'_, V> {
     pub fn noise(&self) -> f64 {
-        NOISE * self.size + self.slack
+        noise(&self.a, &self.b)
     }
 
     fn deepen(&self, best: &mut Deepest<V>) {

@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 
 use super::facets::Element;
-use super::parts::Part;
+use super::parts::{Part, size_and_slack};
 use crate::bvh::RigidTree;
 use crate::convex::{Pair, Separation};
-use crate::exact::{PAIR_ERROR, SUBNORMAL_ERROR};
-use crate::math::{Frame, Vector, VectorExt};
+use crate::math::{Frame, Vector};
 use crate::shape::{Form, Surface, facet};
 
 pub(super) struct Meeting<'a, V: Vector> {
@@ -36,8 +35,7 @@ impl<'a, V: Vector> Meeting<'a, V> {
 
     fn new(surface: &'a Surface<V>, a: Part<'a, V>, b: Part<'a, V>, swapped: bool) -> Self {
         let offset = b.pose.position - a.pose.position;
-        let size = a.span() + b.span() + offset.taxicab();
-        let slack = (size * PAIR_ERROR + SUBNORMAL_ERROR) * (1 + a.inner.len() + b.inner.len()) as f64;
+        let (size, slack) = size_and_slack(&a, &b);
         Self { surface, a, b, swapped, b_in_a: a.frame_at(V::ZERO).sees(&b.frame_at(offset)), size, slack }
     }
 

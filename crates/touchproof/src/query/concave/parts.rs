@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use crate::bvh::RigidTree;
 use crate::convex::Piece;
-use crate::exact::{ExactFrame, PAIR_ERROR, lowest_bit_of};
-use crate::math::{Frame, Matrix, Pose, Vector, VectorExt};
+use crate::exact::{ExactFrame, PAIR_ERROR, SUBNORMAL_ERROR, lowest_bit_of};
+use crate::math::{Frame, Matrix, Pose, Vector, VectorExt, power_of_two};
 use crate::shape::{Convex, Form, Placed};
 
 /// A convex shape, polygon or mesh, standing alone or in a compound.
@@ -57,6 +57,20 @@ impl<'a, V: Vector> Part<'a, V> {
     pub fn exact_frame(&self, unit: i32) -> ExactFrame {
         self.inner.iter().fold(ExactFrame::of(self.pose, unit), |frame, pose| frame.times(&ExactFrame::of(pose, unit)))
     }
+}
+
+/// The size of a pair of parts, and the most by which a length that floats measure between them is wrong.
+#[inline]
+pub(super) fn size_and_slack<V: Vector>(a: &Part<'_, V>, b: &Part<'_, V>) -> (f64, f64) {
+    let size = a.span() + b.span() + (b.pose.position - a.pose.position).taxicab();
+    (size, (size * PAIR_ERROR + SUBNORMAL_ERROR) * (1 + a.inner.len() + b.inner.len()) as f64)
+}
+
+/// A gap or depth between two parts that is below this may be an error of measurement.
+pub(super) fn noise<V: Vector>(a: &Part<'_, V>, b: &Part<'_, V>) -> f64 {
+    const SHARE: f64 = power_of_two(-38);
+    let (size, slack) = size_and_slack(a, b);
+    SHARE * size + slack
 }
 
 /// The tree of a shape's parts, and how far the shape reaches beyond its boxes.

@@ -3,7 +3,7 @@
 //! Pieces that meet at a seam can be parted in many directions, most of which lead into their neighbours. So each pair
 //! of pieces takes, of all the normals that suit it, the one that suits the most pairs.
 
-use super::depth::NOISE;
+use super::parts::noise;
 use super::pieces::{Place, near_places, piece};
 use super::{separation, within};
 use crate::convex::{Pair, Patch, Separation};
@@ -43,7 +43,7 @@ fn contacts<'a, V: Vector>(
 ) -> Vec<Contact<'a, V>> {
     let mut all = Vec::new();
     near_places(a, b, margin, &mut |places| {
-        let (nearest, noise) = with_pair(&places, |pair| (pair.measure(None), NOISE * pair.size));
+        let (nearest, noise) = (with_pair(&places, |pair| pair.measure(None)), noise(&places[0].0, &places[1].0));
         all.extend((nearest.distance <= margin + noise).then_some(Contact { places, nearest, noise }));
         all.len() < most
     });

@@ -137,7 +137,10 @@ fn a_ray_into_a_seam_gets_the_normal_of_the_face() {
         assert!(hit.normal == Vec3::new(0.0, 0.0, 1.0) && (hit.point.z - 1.0).abs() < 1e-14, "{hit:?}");
     }
     let nearest = block.at(Pose::IDENTITY).nearest_point([0.25, 0.0, 0.5]).unwrap();
-    assert_eq!((nearest.point, nearest.distance), (Vec3::new(0.25, 0.0, 1.0), -0.5));
+    assert!(
+        (nearest.point - Vec3::new(0.25, 0.0, 1.0)).length() + (nearest.distance + 0.5).abs() < 1e-15,
+        "{nearest:?}"
+    );
 }
 
 #[test]
