@@ -36,7 +36,10 @@ impl Books {
             let (velocity, spin) = (body.velocity().to_3d(), body.spin().to_axis());
             let (momentum, own) = (velocity * body.mass(), spin_momentum(body));
             enter(&mut books.momentum, momentum);
-            enter(&mut books.angular_momentum, body.center_of_mass().to_3d().cross(momentum));
+            // One rounding of the velocity moves this term by a share of `|arm| |momentum|`, however they are aligned.
+            let arm = body.center_of_mass().to_3d();
+            books.angular_momentum.0 += arm.cross(momentum);
+            books.angular_momentum.1 += arm.length() * momentum.length();
             enter(&mut books.angular_momentum, own);
             books.energy += (momentum.dot(velocity) + own.dot(spin)) / 2.0;
         }

@@ -20,7 +20,7 @@ const MASS_POWERS: Range<i32> = -13..15;
 const START: f64 = 2.0;
 /// The share of the way that the centres are pushed together, so that rounding does not part them.
 const OVERLAP: f64 = 1e-12;
-/// Contacts that close faster than this must get an impulse.
+/// After a bounce the nearest points close no faster than this. It is the accuracy of their place and normal.
 const CLOSING: f64 = 1e-6;
 /// One in this many choices takes the unusual branch.
 const SOMETIMES: u32 = 4;
@@ -124,15 +124,15 @@ impl<const D: usize> Impact<D> {
     /// Bounces the bodies elastically.
     pub fn check<V: Vector>(&self) -> Result<Drift, Breach> {
         const BOUNCES: &str = "bodies that close bounce apart";
-        let bodies @ [a, b] = &self.bodies::<V>()?;
+        let [a, b] = &self.bodies::<V>()?;
         let bounce = touchproof::bounce(a, b, 1.0).ok().flatten();
         let bounce = bounce.ok_or_else(|| Breach::new(BOUNCES, "there is no bounce"))?;
         let drift = Drift::of(a, b, &bounce);
-        let pushed = bounce.impulse.dot(a.placed().separation(&b.placed()).normal) > 0.0;
+        let still_closing = closing_speed(&[bounce.a, bounce.b]);
         if !drift.is_round_off() {
             Err(Breach::new("an elastic bounce conserves", format_args!("it leaves {drift:?}")))
-        } else if closing_speed(bodies) > CLOSING && !pushed {
-            Err(Breach::new(BOUNCES, format_args!("the impulse is {:?}", bounce.impulse)))
+        } else if still_closing > CLOSING {
+            Err(Breach::new(BOUNCES, format_args!("the nearest points still close at {still_closing:e}")))
         } else {
             Ok(drift)
         }
