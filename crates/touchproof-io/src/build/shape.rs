@@ -50,6 +50,8 @@ fn planar(geometry: &Geometry) -> Result<Shape<Vec2>> {
 fn spatial(geometry: &Geometry) -> Result<Shape<Vec3>> {
     match geometry {
         Geometry::Mesh(mesh) => Ok(Shape::mesh(&mesh.vertices, &mesh.triangles)?),
+        Geometry::Cylinder { half_height, radius } => Ok(Shape::cylinder(*half_height, *radius)?),
+        Geometry::Cone { half_height, radius } => Ok(Shape::cone(*half_height, *radius)?),
         _ => in_any_dimension(geometry),
     }
 }
@@ -60,6 +62,8 @@ fn in_any_dimension<V: Vector>(geometry: &Geometry) -> Result<Shape<V>> {
         Geometry::Capsule { a, b } => Shape::capsule(vector::<V>(*a), vector::<V>(*b), 0.0)?,
         Geometry::Box { half_extents } => Shape::cuboid(vector::<V>(*half_extents))?,
         Geometry::Convex { vertices } => Shape::convex(&vertices.iter().copied().map(vector).collect::<Vec<V>>())?,
+        Geometry::Ellipsoid { radii } => Shape::ellipsoid(vector::<V>(*radii))?,
+        Geometry::HalfSpace { normal } => Shape::half_space(vector::<V>(*normal))?,
         Geometry::Compound { parts } => {
             let placed = |part: &ShapeSpec| -> Result<_> { Ok((part.shape()?, part.pose()?)) };
             let named = |(index, part)| placed(part).map_err(|error| error.in_item(index).in_field("parts"));

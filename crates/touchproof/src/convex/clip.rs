@@ -51,7 +51,9 @@ impl<V: Vector> Pair<'_, V> {
             }
         };
         match (a.normal, b.normal, &a.points[..], &b.points[..]) {
-            (Some(face), ..) => over_face(&a.points, face, b.points, normal, |on_b, gap| add(on_b - normal * gap, gap)),
+            (Some(face), ..) if !self.b.convex.is_unbounded() => {
+                over_face(&a.points, face, b.points, normal, |on_b, gap| add(on_b - normal * gap, gap))
+            }
             (_, Some(face), ..) => over_face(&b.points, face, a.points, -normal, add),
             (.., &[p, q], &[r, s]) => along_edges([p, q], [r, s], normal, add),
             _ => (),

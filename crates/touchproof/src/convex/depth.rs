@@ -20,6 +20,14 @@ const INLINE_CORNERS: usize = 48;
 /// The difference has no thickness to speak of along this unit direction.
 pub(super) struct Flat<V>(pub V);
 
+/// What becomes of the side that is nearest to the origin.
+#[derive(PartialEq)]
+pub(super) enum Next {
+    Grow,
+    Skip,
+    Stop,
+}
+
 struct Expansion<'p, 'a, V: Vector> {
     pair: &'p Pair<'a, V>,
     scale: f64,
@@ -29,9 +37,19 @@ struct Expansion<'p, 'a, V: Vector> {
 impl<V: Vector> Pair<'_, V> {
     /// The shortest move that parts cores that overlap, or very nearly do.
     pub(super) fn depth(&self, start: &Simplex<V>) -> Result<CoreGap<V>, Flat<V>> {
+        self.expand(start, |_, _, _| Next::Grow)
+    }
+
+    /// The same search, in which `steer` gets each nearest side's outward normal, its depth and the point beyond it.
+    #[inline]
+    pub(super) fn expand(
+        &self,
+        start: &Simplex<V>,
+        steer: impl FnMut(V, f64, Corner<V>) -> Next,
+    ) -> Result<CoreGap<V>, Flat<V>> {
         let mut expansion = Expansion { pair: self, scale: scale_for(self.size), corners: SmallVec::new() };
         expansion.find_solid(start)?;
-        Ok(expansion.run())
+        Ok(expansion.run(steer))
     }
 }
 
@@ -93,7 +111,7 @@ impl<V: Vector> Expansion<'_, '_, V> {
         Ok(())
     }
 
-    fn run(&mut self) -> CoreGap<V> {
+    fn run(&mut self, mut steer: impl FnMut(V, f64, Corner<V>) -> Next) -> CoreGap<V> {
         let mut polytope = Polytope::new();
         let plane = |corners| Plane::through(self.points(corners));
         if V::DIM == 2 {
@@ -107,12 +125,15 @@ impl<V: Vector> Expansion<'_, '_, V> {
                 queue.push(side.data.offset, index);
             }
             queued = polytope.triangles.len();
-            // Every live side is in the queue, and there always are some.
+            // Every live side is in the queue, and there always are some unless all were skipped.
             let nearest = std::iter::from_fn(|| queue.pop()).find(|&i| polytope.triangles[i].live).unwrap_or_default();
             let Plane { normal, offset } = polytope.triangles[nearest].data;
             let (apex, corner) = self.furthest(normal);
-            if apex.dot(normal) - offset <= PROGRESS {
+            let next = steer(normal, offset / self.scale, corner);
+            if next == Next::Stop || apex.dot(normal) - offset <= PROGRESS {
                 return self.finish(&polytope, nearest, corner);
+            } else if next == Next::Skip {
+                continue;
             }
             self.corners.push((apex, corner));
             let index = self.corners.len() as u32 - 1;

@@ -79,7 +79,7 @@ impl<V: Vector> ExactFoot<V> {
 impl<V: Vector> ExactPair<'_, V> {
     /// Improves on a simplex until it is the nearest, or until `settled`, given it and how low the difference is along
     /// its direction.
-    fn improve(&self, start: &Simplex<V>, settled: impl Fn(&ExactFoot<V>, &Int) -> bool) -> ExactFoot<V> {
+    pub fn improve(&self, start: &Simplex<V>, settled: impl Fn(&ExactFoot<V>, &Int) -> bool) -> ExactFoot<V> {
         let mut corners: SmallVec<[_; 4]> = start.corners().iter().map(|c| self.corner([c.a, c.b])).collect();
         loop {
             let foot = ExactFoot::of(&corners);

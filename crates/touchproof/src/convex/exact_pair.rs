@@ -10,9 +10,9 @@ use crate::shape::{Convex, Core};
 const HEIGHT_ERROR: f64 = 32.0 * ROUNDING;
 
 pub(super) struct ExactPiece<'a, V: Vector> {
-    convex: &'a Convex<V>,
+    pub convex: &'a Convex<V>,
     pub frame: ExactFrame,
-    unit: i32,
+    pub unit: i32,
 }
 
 impl<'a, V: Vector> ExactPiece<'a, V> {
@@ -26,7 +26,7 @@ impl<'a, V: Vector> ExactPiece<'a, V> {
         self.frame.place(&IntVec::of(local_point, self.unit))
     }
 
-    /// A local point of the core that is furthest along a world direction.
+    /// A local point of the core that is furthest along a world direction; on a curve, to round-off.
     pub fn support(&self, direction: &IntVec) -> V {
         let local = self.frame.unturn(direction);
         if let Core::Cuboid(half) = self.convex.core {
@@ -34,6 +34,9 @@ impl<'a, V: Vector> ExactPiece<'a, V> {
         }
         let rough: V = local.approximate();
         let best = self.convex.core.support(rough);
+        if let Core::Curved(curved) = &self.convex.core {
+            return curved.inside(best);
+        }
         let level = best.dot(rough) - HEIGHT_ERROR * self.convex.reach * rough.taxicab() - UNDERFLOW;
         let vertices = self.convex.core.vertices();
         let rivals = vertices.iter().copied().filter(|&vertex| vertex != best && vertex.dot(rough) >= level);
@@ -94,6 +97,9 @@ impl<'a, V: Vector> ExactPair<'a, V> {
 
     /// Whether all of `b` lies strictly beyond all of `a` along a world direction.
     pub fn is_parted_by(&self, direction: &IntVec) -> bool {
+        if !(self.a.convex.is_polytope() && self.b.convex.is_polytope()) {
+            return self.shadows_part(direction);
+        }
         self.beyond_limit(&self.lowest_along(direction).point.dot(direction), direction)
     }
 

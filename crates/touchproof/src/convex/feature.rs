@@ -30,6 +30,9 @@ impl<V: Vector> Feature<V> {
             Core::Triangle(corners) => Self::of_triangle(*corners, direction),
             Core::Cuboid(half_extents) => Self::of_cuboid(*half_extents, direction),
             Core::Hull(hull) => Self::of_hull(hull, direction),
+            Core::Curved(curved) => Self::of_curved(curved, direction),
+            // A face of one corner has no side to clip against.
+            Core::HalfSpace(normal) => Self { points: smallvec![V::ZERO], normal: normal.unit() },
         }
     }
 

@@ -4,6 +4,7 @@
 
 mod axes;
 mod clip;
+mod curved;
 mod depth;
 mod exact_gjk;
 mod exact_pair;

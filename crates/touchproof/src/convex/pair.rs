@@ -88,6 +88,9 @@ impl<'a, V: Vector> Pair<'a, V> {
     /// Whether the pieces are no more than `distance` apart, which is finite and not negative. Exact.
     #[inline]
     pub fn within(&self, distance: f64) -> bool {
+        if !self.is_of_polytopes() {
+            return self.curved_within(distance);
+        }
         let mut simplex = Simplex::default();
         match self.verdict(self.radii() + distance, &mut simplex) {
             Verdict::Apart(_) => false,

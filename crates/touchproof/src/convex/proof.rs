@@ -30,13 +30,20 @@ impl Proof {
 }
 
 impl<V: Vector> Pair<'_, V> {
-    /// A simplex's points are in the frames of the pieces.
-    pub fn proof(&self) -> Proof {
+    /// A simplex's points are in the frames of the pieces. Polytopes always have a proof.
+    pub fn proof(&self) -> Option<Proof> {
+        if self.is_of_polytopes() { Some(self.proof_of_polytopes()) } else { self.curved_proof() }
+    }
+
+    /// The proof that a direction in `a`'s frame gives, where [`verdict`](Self::verdict) found that it parts the pair.
+    pub(super) fn axis_proof(&self, direction: V) -> Proof {
+        Proof::Axis(coordinates(self.a_in_world.rotation.apply(direction.unit().unwrap_or(direction))))
+    }
+
+    fn proof_of_polytopes(&self) -> Proof {
         let mut simplex = Simplex::default();
         match self.verdict(self.radii(), &mut simplex) {
-            Verdict::Apart(direction) => {
-                Proof::Axis(coordinates(self.a_in_world.rotation.apply(direction.unit().unwrap_or(direction))))
-            }
+            Verdict::Apart(direction) => self.axis_proof(direction),
             Verdict::Touching => Proof::simplex(simplex.corners().iter().map(|corner| [corner.a, corner.b])),
             Verdict::Unsure => {
                 let exact = ExactPair::new(&self.a, &self.b, 0.0);
@@ -53,7 +60,7 @@ impl<V: Vector> Pair<'_, V> {
 
 impl<V: Vector> ExactPair<'_, V> {
     /// An axis that parts the pair, in floats if they will do, and else in as few bits as doubling finds.
-    fn shortened(&self, axis: &IntVec) -> Vec<Number> {
+    pub fn shortened(&self, axis: &IntVec) -> Vec<Number> {
         if let Some(unit) = axis.unit::<V>().filter(|&unit| self.is_parted_by(&IntVec::along(unit))) {
             return coordinates(unit);
         }

@@ -16,7 +16,7 @@ const DOUBT: f64 = 8.0 * ACCURACY;
 /// How far apart two shapes are, or how deep in each other, and where.
 ///
 /// With *size* the largest of both shapes' reach and the distance between their origins, the distance is right to 1e-9
-/// of size, and the normal and the points to 1e-6.
+/// of size, and the normal and the points to 1e-6. With a curved solid, the distance is right to 1e-7 of size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Separation<V> {
@@ -60,6 +60,9 @@ impl<V: Vector> Pair<'_, V> {
 
     #[cold]
     fn with_exact_sign(&self, rough: Separation<V>, simplex: &Simplex<V>) -> Separation<V> {
+        if !self.is_of_polytopes() {
+            return self.with_sign_of_verdict(rough);
+        }
         let exact = ExactPair::new(&self.a, &self.b, 0.0);
         let foot = exact.nearest(simplex);
         let distance =
@@ -74,6 +77,9 @@ impl<V: Vector> Pair<'_, V> {
         {
             simplex.push(self.lowest_along(gap.normal));
             return gap;
+        }
+        if !self.is_of_polytopes() {
+            return self.curved_gap(start);
         }
         let shared = match self.search(start, simplex) {
             Search::Found(gap) => return gap,
@@ -100,12 +106,21 @@ impl<V: Vector> Pair<'_, V> {
         Ok(CoreGap { distance: exact.clearance(&foot), normal, points: foot.points() })
     }
 
-    /// `None` where the pair is one point, which nothing magnifies.
     #[cold]
     fn magnified_gap(&self, start: V) -> Option<CoreGap<V>> {
+        self.magnified(|pair, exponent| {
+            let gap = pair.core_gap(start, &mut Simplex::default());
+            let points = gap.points.map(|point| point.map(|x| libm::scalbn(x, -exponent)));
+            CoreGap { distance: libm::scalbn(gap.distance, -exponent), points, ..gap }
+        })
+    }
+
+    /// Asks about the same pair made `2^exponent` times as large. `None` where it is not tiny, or is one point.
+    #[inline]
+    pub(super) fn magnified<T>(&self, ask: impl FnOnce(&Pair<'_, V>, i32) -> T) -> Option<T> {
         let offset = self.b.pose.position - self.a.pose.position;
         let size = self.a.reach() + self.b.reach() + offset.taxicab();
-        let exponent = (size > 0.0).then(|| -libm::ilogb(size))?;
+        let exponent = (self.size < TINY && size > 0.0).then(|| -libm::ilogb(size))?;
         let scaled = |point: V, exponent| point.map(|x| libm::scalbn(x, exponent));
         let magnify = |piece: &Piece<'_, V>, position| {
             let moved = |pose: &Pose<V>, position| Pose { position: scaled(position, exponent), ..*pose };
@@ -114,9 +129,7 @@ impl<V: Vector> Pair<'_, V> {
         };
         let parts = [magnify(&self.a, V::ZERO), magnify(&self.b, offset)];
         let [a, b] = parts.each_ref().map(|(convex, pose, inner)| Piece { convex, pose, inner });
-        let gap = Pair::new(a, b).core_gap(start, &mut Simplex::default());
-        let points = gap.points.map(|point| scaled(point, -exponent));
-        Some(CoreGap { distance: libm::scalbn(gap.distance, -exponent), points, ..gap })
+        Some(ask(&Pair::new(a, b), exponent))
     }
 
     #[inline(always)]

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use dashu_int::ops::Gcd;
+
 use super::{Int, lowest_bit, quotient, to_int};
 
 /// A coordinate of a proof: an `f64` or, where none will do, a fraction. It prints as a decimal or as `p/q`.
@@ -27,6 +29,20 @@ impl Number {
             return Self::float(near);
         }
         Self(Form::Fraction(Box::new((numerator.clone(), Int::ONE << bits))))
+    }
+
+    /// The number `numerator / denominator · 2^exponent`, whose denominator is above zero.
+    pub(crate) fn ratio(numerator: &Int, denominator: &Int, exponent: i32) -> Self {
+        if numerator.is_zero() {
+            return Self::float(0.0);
+        }
+        let (top, bottom) = (numerator << exponent.max(0) as usize, denominator << (-exponent).max(0) as usize);
+        let common = Int::from((&top).gcd(&bottom));
+        let (top, bottom) = (top / &common, bottom / common);
+        match bottom.trailing_zeros().filter(|&zeros| bottom == Int::ONE << zeros) {
+            Some(bits) => Self::dyadic(&top, bits),
+            None => Self(Form::Fraction(Box::new((top, bottom)))),
+        }
     }
 
     /// The number as an `f64`, if it is exactly one.

@@ -34,6 +34,9 @@ impl<V: Vector> Sphere<V> {
 
     /// Whether the two spheres share a point. Exact.
     pub fn touches(&self, other: &Self) -> bool {
+        if self.radius.is_infinite() || other.radius.is_infinite() {
+            return true;
+        }
         let [(a, a_pose), (b, b_pose)] = [self, other].map(|sphere| {
             (Convex::new(Core::Point(V::ZERO), sphere.radius), Pose { position: sphere.center, ..Pose::IDENTITY })
         });
@@ -44,9 +47,13 @@ impl<V: Vector> Sphere<V> {
 impl<V: Vector> Placed<'_, V> {
     /// A box along the world's axes that holds the shape for certain, and is larger only by round-off.
     ///
-    /// It is a filter, never a verdict: shapes whose boxes overlap may still be apart.
+    /// It is a filter, never a verdict: shapes whose boxes overlap may still be apart. That of a half-space is infinite
+    /// on every side, except one that its normal points at exactly.
     pub fn bounding_box(&self) -> Aabb<V> {
         let Kind::Convex(convex) = &self.geometry.kind else { return super::concave::bounding_box(self) };
+        if convex.is_unbounded() {
+            return Piece::whole(convex, &self.pose).half_space_bounds();
+        }
         let rows = Matrix::<V>::of(&self.pose.rotation).transposed();
         let margin = convex.radius + PAIR_ERROR * convex.reach + f64::MIN_POSITIVE;
         let extent = |row: V| convex.core.support(row).dot(row) + margin;
@@ -56,8 +63,10 @@ impl<V: Vector> Placed<'_, V> {
         }
     }
 
-    /// A sphere about the shape's origin that holds it for certain. Like the box, it is only a filter.
+    /// A sphere about the shape's origin that holds it for certain. Like the box, it is only a filter, and
+    /// infinite for a half-space.
     pub fn bounding_sphere(&self) -> Sphere<V> {
-        Sphere { center: self.pose.position, radius: self.geometry.reach() }
+        let radius = if self.geometry.is_unbounded() { f64::INFINITY } else { self.geometry.reach() };
+        Sphere { center: self.pose.position, radius }
     }
 }

@@ -56,11 +56,12 @@ impl<V: Vector> Placed<'_, V> {
         })
     }
 
-    /// A proof of the verdict. Balls, capsules, boxes and hulls always have one.
+    /// A proof of the verdict. Convex shapes always have one, except for a curved solid that is said to touch within
+    /// 1e-9 of size of tangency, and for two half-spaces that cross.
     ///
     /// With a polygon, mesh or compound there is one only where a plane parts the shapes by more than round-off.
     pub fn proof(&self, other: &Placed<'_, V>) -> Option<Proof> {
-        self.convex_pair(other).map_or_else(|| concave::proof(self, other), |pair| Some(pair.proof()))
+        self.convex_pair(other).map_or_else(|| concave::proof(self, other), |pair| pair.proof())
     }
 
     /// The corners of the region where the shapes meet, or come within `margin` of each other.

@@ -26,7 +26,7 @@ impl<V: Vector> Piece<'_, V> {
 
     /// Whether a world point is in the piece or on its surface. Exact.
     pub(crate) fn contains(&self, point: V) -> bool {
-        self.with_point(point, |pair| pair.touches())
+        self.with_point(point, |pair| pair.touches_line())
     }
 }
 
@@ -35,8 +35,10 @@ impl<V: Vector> Placed<'_, V> {
     ///
     /// No shape contains a point with a coordinate that is not finite or beyond the limit of magnitude.
     pub fn contains(&self, point: impl Into<V>) -> bool {
-        let dot = Geometry::new(Kind::Convex(Convex::DOT));
-        Pose::from_position(point).is_ok_and(|pose| self.touches(&Placed { geometry: &dot, pose }))
+        Pose::from_position(point).is_ok_and(|pose| match &self.geometry.kind {
+            Kind::Convex(convex) => Piece::whole(convex, &self.pose).contains(pose.position),
+            _ => self.touches(&Placed { geometry: &Geometry::new(Kind::Convex(Convex::DOT)), pose }),
+        })
     }
 
     /// The point of the surface that is nearest to a world point, from outside or inside, as accurate as a
@@ -47,6 +49,9 @@ impl<V: Vector> Placed<'_, V> {
     pub fn nearest_point(&self, point: impl Into<V>) -> Result<NearestPoint<V>, Error> {
         let pose = Pose { position: point.into().checked("point")?, ..Pose::IDENTITY };
         let found = self.separation(&Placed { geometry: &Geometry::new(Kind::Convex(Convex::DOT)), pose });
-        Ok(NearestPoint { point: found.point_a, distance: found.distance, normal: found.normal })
+        // A verdict may call a point touching that is outside a curve by round-off.
+        let distance =
+            if found.distance <= 0.0 && !self.contains(pose.position) { 0f64.next_up() } else { found.distance };
+        Ok(NearestPoint { point: found.point_a, distance, normal: found.normal })
     }
 }

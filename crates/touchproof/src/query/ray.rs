@@ -94,6 +94,23 @@ impl<V: Vector> Ray<V> {
         RayHit { time, point: self.origin + heading * travel, normal }
     }
 
+    /// The pair is a half-space and the ray's origin.
+    fn onto_half_space(&self, pair: &Pair<'_, V>) -> Option<RayHit<V>> {
+        if pair.touches() {
+            return Some(self.hit_at_start());
+        }
+        let (found, heading) = (pair.measure(None), self.direction.unit()?);
+        let slope = -found.normal.dot(heading);
+        let travel = found.distance.max(0.0) / slope;
+        let range = self.max_time * self.direction.largest() / heading.largest();
+        let is_clear = slope.abs() >= SHALLOW && (travel - range).abs() * SHALLOW * SHALLOW > pair.slack;
+        let travel = match is_clear {
+            true => (slope > 0.0 && travel < range).then_some(travel),
+            false => pair.way_to_floor(self.direction, self.max_time),
+        };
+        travel.map(|travel| self.hit_after(travel, found.normal))
+    }
+
     /// Two vectors whose exact sum leads from the origin to the ray's end, or along it for more than `length`.
     fn stretch(&self, length: f64) -> [V; 2] {
         const SUBNORMAL_EXPONENT: i32 = f64::MIN_EXP - f64::MANTISSA_DIGITS as i32;
@@ -108,7 +125,7 @@ impl<V: Vector> Ray<V> {
 }
 
 impl<V: Vector> Piece<'_, V> {
-    /// Whether a ray meets the piece, as exactly as a verdict.
+    /// Whether a ray meets a piece that is bounded. Exact.
     pub(crate) fn meets_ray(&self, ray: &Ray<V>) -> bool {
         const ROUNDED_UP: f64 = 1.0 + power_of_two(-20);
         if ray.direction == V::ZERO {
@@ -119,11 +136,14 @@ impl<V: Vector> Piece<'_, V> {
         let segment = Convex::new(Core::Segment([-rest, most]), 0.0);
         let [pose, inner] = [ray.origin, rest].map(|position| Pose { position, ..Pose::IDENTITY });
         let inner = if rest == V::ZERO { &[] } else { std::slice::from_ref(&inner) };
-        Pair::new(*self, Piece { convex: &segment, pose: &pose, inner }).touches()
+        Pair::new(*self, Piece { convex: &segment, pose: &pose, inner }).touches_line()
     }
 
     /// Where a ray first meets the piece.
     pub(crate) fn cast_ray(&self, ray: &Ray<V>) -> Option<RayHit<V>> {
+        if self.convex.is_unbounded() {
+            return self.with_point(ray.origin, |pair| ray.onto_half_space(pair));
+        }
         self.meets_ray(ray).then(|| if self.contains(ray.origin) { ray.hit_at_start() } else { self.entry(ray) })
     }
 
@@ -140,7 +160,7 @@ impl<V: Vector> Piece<'_, V> {
             let gap = found.distance - if slope < SHALLOW { ARRIVED * size } else { 0.0 };
             if found.distance <= 2.0 * ARRIVED * size || slope <= 0.0 {
                 // On a sharp edge, the plane that the ray came through is the better normal.
-                let is_smooth = self.convex.radius > 0.0;
+                let is_smooth = self.convex.radius > 0.0 || !self.convex.is_polytope();
                 let own = (slope > 0.0 && (is_smooth || normal.is_none())).then_some(found.normal);
                 normal = own.or(normal).or(Some(-heading));
                 break;
@@ -152,7 +172,7 @@ impl<V: Vector> Piece<'_, V> {
 }
 
 impl<V: Vector> Placed<'_, V> {
-    /// Where a ray first meets the shape. Whether it does is as exact as [`touches`](Self::touches), so a ray that
+    /// Where a ray first meets the shape. Whether it does is exact, for curved solids too, so a ray that
     /// grazes a corner or runs along a face hits.
     pub fn cast_ray(&self, ray: &Ray<V>) -> Option<RayHit<V>> {
         match &self.geometry.kind {

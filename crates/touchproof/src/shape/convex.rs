@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::Hull;
+use super::{Curved, Hull};
 use crate::exact::lowest_bit_of;
 use crate::math::{ROUNDING, Vector, VectorExt};
 
@@ -17,6 +17,9 @@ pub(crate) enum Core<V: Vector> {
     Cuboid(V),
     /// At least three vertices that are not in line.
     Hull(Arc<Hull<V>>),
+    Curved(Curved<V>),
+    /// The outward normal, as it was given. Its support point and only vertex is the origin.
+    HalfSpace(V),
 }
 
 impl<V: Vector> Core<V> {
@@ -43,10 +46,12 @@ impl<V: Vector> Core<V> {
             }
             Self::Cuboid(half_extents) => half_extents.zip(direction, f64::copysign),
             Self::Hull(hull) => hull.vertices[hull.furthest(direction)],
+            Self::Curved(curved) => curved.support(direction),
+            Self::HalfSpace(_) => V::ZERO,
         }
     }
 
-    /// Points whose hull is the core; in 2D they run anticlockwise.
+    /// Points whose hull is the core; in 2D they run anticlockwise. A curved solid gives a coarse likeness.
     pub fn vertices(&self) -> Cow<'_, [V]> {
         const CORNERS: [[f64; 3]; 8] = [
             [-1.0, -1.0, -1.0],
@@ -64,10 +69,12 @@ impl<V: Vector> Core<V> {
             Self::Triangle(corners) => corners[..].into(),
             Self::Cuboid(half) => CORNERS[..1 << V::DIM].iter().map(|sign| V::from_fn(|i| half[i] * sign[i])).collect(),
             Self::Hull(hull) => hull.vertices[..].into(),
+            Self::Curved(curved) => curved.outline().into(),
+            Self::HalfSpace(_) => vec![V::ZERO].into(),
         }
     }
 
-    /// The points that hold every number of the core.
+    /// The points that hold every number of a polytope.
     #[inline]
     fn defining_points(&self) -> &[V] {
         match self {
@@ -75,6 +82,7 @@ impl<V: Vector> Core<V> {
             Self::Segment(ends) => ends,
             Self::Triangle(corners) => corners,
             Self::Hull(hull) => &hull.vertices,
+            Self::Curved(_) | Self::HalfSpace(_) => &[],
         }
     }
 
@@ -82,6 +90,7 @@ impl<V: Vector> Core<V> {
     pub fn lowest_bit(&self) -> i32 {
         match self {
             Self::Hull(hull) => hull.lowest_bit,
+            Self::Curved(curved) => curved.lowest_bit(),
             _ => lowest_bit_of(self.defining_points()),
         }
     }
@@ -105,10 +114,11 @@ impl<V: Vector> Convex<V> {
         // Covers the rounding of a length and a sum, and a 2D rotation that scales by 11u.
         const ROUNDED_UP: f64 = 1.0 + 16.0 * ROUNDING;
         let points = core.defining_points();
-        let furthest = points.iter().map(|point| point.safe_length()).fold(0.0, f64::max);
+        let curved = if let Core::Curved(curved) = &core { curved.reach() } else { 0.0 };
+        let furthest = points.iter().map(|point| point.safe_length()).fold(curved, f64::max);
         let reach = if furthest > 0.0 { ((furthest + radius) * ROUNDED_UP).next_up() } else { radius };
         let center = match core {
-            Core::Cuboid(_) => V::ZERO,
+            Core::Cuboid(_) | Core::Curved(_) | Core::HalfSpace(_) => V::ZERO,
             _ => points.iter().fold(V::ZERO, |sum, &point| sum + point) / points.len() as f64,
         };
         Self { core, radius, reach, center }
@@ -122,6 +132,8 @@ impl<V: Vector> Convex<V> {
             Core::Segment(ends) => Core::Segment(ends.map(magnify)),
             Core::Triangle(corners) => Core::Triangle(corners.map(magnify)),
             Core::Cuboid(half_extents) => Core::Cuboid(magnify(*half_extents)),
+            Core::Curved(curved) => Core::Curved(Curved { half: magnify(curved.half), ..*curved }),
+            Core::HalfSpace(normal) => Core::HalfSpace(*normal),
             Core::Hull(hull) => {
                 Core::Hull(Arc::new(Hull::around(hull.vertices.iter().copied().map(magnify).collect())))
             }

@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use super::{Convex, Core, Hull};
-use crate::math::{Vec3, Vector};
+use crate::math::{Vec3, Vector, VectorExt};
 
 /// A picture of a shape in its own frame. It is for looking at: no query uses it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,10 +18,15 @@ pub struct Drawing<V> {
     pub triangles: Vec<[u32; 3]>,
     /// Where the shape is one ball, its radius, so that it can be drawn truly round.
     pub ball_radius: Option<f64>,
+    /// For each half-space, which is too large for vertices: a point of its boundary, and its outward unit normal.
+    pub half_spaces: Vec<[V; 2]>,
 }
 
 impl<V: Vector> Drawing<V> {
     pub(super) fn of(convex: &Convex<V>) -> Self {
+        if let Core::HalfSpace(normal) = convex.core {
+            return Self { half_spaces: vec![[V::ZERO, normal.unit().unwrap_or_default()]], ..Self::default() };
+        }
         let hull =
             Hull::around(if convex.radius > 0.0 { widened(convex) } else { convex.core.vertices().into_owned() });
         let ring = (0..hull.vertices.len() as u32).collect();
@@ -30,6 +35,7 @@ impl<V: Vector> Drawing<V> {
             vertices: hull.vertices,
             triangles: hull.triangles,
             ball_radius: matches!(convex.core, Core::Point(center) if center == V::ZERO).then_some(convex.radius),
+            half_spaces: Vec::new(),
         }
     }
 }
@@ -48,7 +54,7 @@ fn widened<V: Vector>(convex: &Convex<V>) -> Vec<V> {
 }
 
 /// Unit vectors spread over the circle or sphere, the axes among them.
-fn directions<V: Vector>() -> Vec<V> {
+pub(super) fn directions<V: Vector>() -> Vec<V> {
     let (around, bands) = if V::DIM == 2 { (48, 2) } else { (16, 8) };
     let mut all = if V::DIM == 2 { Vec::new() } else { vec![Vec3::new(0.0, 0.0, 1.0), Vec3::new(0.0, 0.0, -1.0)] };
     for band in 1..bands {

@@ -10,7 +10,7 @@ use crate::math::{Aabb, Matrix, Vec3, Vector, VectorExt};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MassProperties<V: Vector> {
-    /// The volume, or in 2D the area. Times a density, it is the mass.
+    /// The volume, or in 2D the area. Times a density, it is the mass. That of a half-space is infinite.
     pub volume: f64,
     /// The centre of mass, in the shape's frame. Without volume, the middle of the shape.
     pub center: V,
@@ -31,6 +31,8 @@ impl<V: Vector> MassProperties<V> {
                 V::ZERO,
                 Matrix::from_fn(|i| V::axis(i) * (half[i] * half[i] / 3.0)),
             ),
+            Core::Curved(curved) => curved.mass_properties(),
+            Core::HalfSpace(_) => Self::from_spread(f64::INFINITY, V::ZERO, Matrix::default()),
             _ => {
                 // Integrating about the middle keeps the sums from cancelling where the shape is far from its origin.
                 let middle = Aabb::around(convex.core.vertices().iter().copied()).center();

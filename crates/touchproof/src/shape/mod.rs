@@ -2,6 +2,7 @@
 
 mod concave;
 mod convex;
+mod curved;
 mod drawing;
 mod hull;
 mod hull2;
@@ -14,6 +15,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use concave::{Concave, ExactPoint, Form, Surface, facet};
 pub(crate) use convex::{Convex, Core};
+pub(crate) use curved::{Curve, Curved};
 pub use drawing::Drawing;
 pub(crate) use hull::Hull;
 pub(crate) use hull2::ring as planar_ring;
@@ -79,8 +81,10 @@ impl<V: Vector> Shape<V> {
     /// The same core widened by a ball of this radius, in place of the radius it had.
     pub fn rounded(&self, radius: f64) -> Result<Self, Error> {
         match &self.0.kind {
-            Kind::Convex(convex) => Self::of_core(convex.core.clone(), radius),
-            Kind::Concave(_) => Err(Error::OutOfRange { what: "a shape with a radius", allowed: "convex" }),
+            Kind::Convex(convex) if convex.is_polytope() => Self::of_core(convex.core.clone(), radius),
+            _ => {
+                Err(Error::OutOfRange { what: "a shape with a radius", allowed: "a ball, capsule, box or convex hull" })
+            }
         }
     }
 

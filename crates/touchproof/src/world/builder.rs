@@ -171,6 +171,8 @@ impl<V: Vector> BodyBuilder<V> {
     /// # Errors
     /// If a number is out of range, or a free body has no volume and was not given both mass and inertia.
     pub fn build(self) -> Result<Body<V>, Error> {
+        let may_move = !self.body.shape.0.is_unbounded();
+        check_range(may_move || self.body.mobility == Mobility::Fixed, "a body with a half-space", "fixed")?;
         let inertia = if self.body.mobility == Mobility::Free { self.free_inertia()? } else { Inertia::none() };
         let Self { mut body, center, rotation_locked, extras, .. } = self;
         body.velocity.checked("velocity")?;

@@ -2,6 +2,7 @@
 
 mod bounce;
 mod concave;
+mod curved;
 mod mass;
 mod pairs;
 mod patches;

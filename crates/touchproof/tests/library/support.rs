@@ -1,7 +1,9 @@
 //! Shapes for both the library and the witness, from one description.
 
+use std::any::Any;
+
 use fastrand::Rng;
-use touchproof::{Number, Pose, Proof, Rotation, Shape, Vector};
+use touchproof::{Number, Pose, Proof, Rotation, Shape, Vec3, Vector};
 use touchproof_witness as witness;
 use touchproof_witness::{Coordinate, Form};
 
@@ -15,14 +17,28 @@ pub fn pose<V: Vector>(position: &[f64], rotation: &[f64]) -> Pose<V> {
     Pose::new(vector::<V>(position), components).unwrap()
 }
 
-/// The library's form of a ball, capsule, box or convex.
+/// The library's form of any convex shape.
 pub fn build<V: Vector, const D: usize>(shape: &witness::Shape<D>) -> (Shape<V>, Pose<V>) {
-    let (points, radius) = shape.form.points_and_radius().unwrap();
+    let Some((points, radius)) = shape.form.points_and_radius() else {
+        return (curved(&shape.form), pose(&shape.position, &shape.rotation));
+    };
     let core = match &shape.form {
         Form::Box { half_extents, .. } => Shape::cuboid(vector::<V>(half_extents)),
         _ => Shape::convex(&points.iter().map(|point| vector::<V>(point)).collect::<Vec<_>>()),
     };
     (core.unwrap().rounded(radius).unwrap(), pose(&shape.position, &shape.rotation))
+}
+
+fn curved<V: Vector, const D: usize>(form: &Form<D>) -> Shape<V> {
+    let spatial = |shape: Shape<Vec3>| (&shape as &dyn Any).downcast_ref::<Shape<V>>().unwrap().clone();
+    match *form {
+        Form::Cylinder { half_height, radius } => Shape::cylinder(half_height, radius).map(spatial),
+        Form::Cone { half_height, radius } => Shape::cone(half_height, radius).map(spatial),
+        Form::Ellipsoid { radii } => Shape::ellipsoid(vector::<V>(&radii)),
+        Form::HalfSpace { normal } => Shape::half_space(vector::<V>(&normal)),
+        _ => unreachable!(),
+    }
+    .unwrap()
 }
 
 pub fn for_witness<const D: usize>(proof: &Proof) -> witness::Proof<D> {

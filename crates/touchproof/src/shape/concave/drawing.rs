@@ -16,6 +16,8 @@ impl<V: Vector> Concave<V> {
             whole.vertices.extend(part.vertices.iter().map(|&vertex| frame.apply(vertex)));
             whole.outlines.extend(part.outlines.iter().map(|ring| ring.iter().map(|corner| first + corner).collect()));
             whole.triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|corner| first + corner)));
+            let planes = part.half_spaces.iter();
+            whole.half_spaces.extend(planes.map(|&[point, normal]| [frame.apply(point), frame.rotation.apply(normal)]));
         }
         whole
     }

@@ -1,0 +1,4 @@
+//! Curved solids and half-spaces.
+
+mod cases;
+mod pairs;
