@@ -35,10 +35,13 @@ pub use convex::{Axis, Patch, Proof, Separation};
 pub use error::{Error, MAX_MAGNITUDE};
 pub use exact::Number;
 pub use math::{Aabb, Angular, Pose, Rot2, Rot3, Rotation, Vec2, Vec3, Vector};
-pub use query::{Groups, NearestPoint, Ray, RayHit, Sphere};
+pub use query::{Groups, Hit, Motion, NearestPoint, Ray, RayHit, Sphere};
 pub use scene::{Arrangement, Clearance, Scene, ShapeId};
 pub use shape::{Drawing, MassProperties, Placed, Shape};
-pub use world::{Body, BodyBuilder, Bounce, Mobility, bounce};
+pub use world::{
+    Body, BodyBuilder, BodyId, Bounce, Event, Impact, Ledger, Mobility, Overlap, Stall, StallCause, Totals, World,
+    WorldBuilder, bounce,
+};
 
 macro_rules! dimension {
     ($(#[$doc:meta])* $module:ident, $vector:ident, $rotation:ident) => {
@@ -50,6 +53,7 @@ macro_rules! dimension {
             /// An [`Arrangement`](crate::Arrangement) in this dimension.
             pub type Arrangement<'a> = crate::Arrangement<'a, $vector>;
             dimension!(@aliases $vector: Clearance Scene);
+            dimension!(@aliases $vector: Event Hit Impact Ledger Motion Totals World WorldBuilder);
             dimension!(@aliases $vector: Aabb Axis Body BodyBuilder Bounce Drawing MassProperties NearestPoint Patch Pose Ray RayHit Separation Shape Sphere);
         }
     };

@@ -52,9 +52,9 @@ impl<V: Vector> Pair<'_, V> {
         };
         match (a.normal, b.normal, &a.points[..], &b.points[..]) {
             (Some(face), ..) if !self.b.convex.is_unbounded() => {
-                over_face(&a.points, face, b.points, normal, |on_b, gap| add(on_b - normal * gap, gap))
+                over_face(&a.points, face, b.points, normal, same, |on_b, gap| add(on_b - normal * gap, gap))
             }
-            (_, Some(face), ..) => over_face(&b.points, face, a.points, -normal, add),
+            (_, Some(face), ..) => over_face(&b.points, face, a.points, -normal, same, add),
             (.., &[p, q], &[r, s]) => along_edges([p, q], [r, s], normal, add),
             _ => (),
         }
@@ -65,11 +65,20 @@ impl<V: Vector> Pair<'_, V> {
 }
 
 /// Visits the corners of what is left of `other` straight above a face, each with its height along `up`.
-fn over_face<V: Vector>(face: &[V], face_normal: V, mut other: Points<V>, up: V, mut visit: impl FnMut(V, f64)) {
+fn over_face<V: Vector>(
+    face: &[V],
+    face_normal: V,
+    mut other: Points<V>,
+    up: V,
+    same: f64,
+    mut visit: impl FnMut(V, f64),
+) {
     let mut kept = Points::new();
     for (i, &start) in face.iter().enumerate() {
         let outwards = V::from_3d((face[(i + 1) % face.len()] - start).to_3d().cross(up.to_3d()));
-        let outside = |point: V| (point - start).dot(outwards);
+        // An edge that runs along the face's rim must not be cut where rounding happens to put it across.
+        let on_rim = same * outwards.largest();
+        let outside = |point: V| Some((point - start).dot(outwards)).filter(|by| by.abs() > on_rim).unwrap_or(0.0);
         // An edge is no loop, and must not be cut twice.
         let edges = if other.len() == 2 { 1 } else { other.len() };
         for (j, &from) in other.iter().enumerate() {

@@ -16,9 +16,11 @@ mod proof;
 mod queue;
 mod separation;
 mod simplex;
+mod sweep;
 
 pub use axes::Axis;
 pub use clip::Patch;
 pub(crate) use pair::{Pair, Piece};
 pub use proof::Proof;
 pub use separation::Separation;
+pub(crate) use sweep::{Drift, first_root, time_to_cover};

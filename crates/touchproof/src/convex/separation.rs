@@ -71,7 +71,7 @@ impl<V: Vector> Pair<'_, V> {
     }
 
     /// Leaves `simplex` with corners of the difference, from which an exact search can start.
-    fn core_gap(&self, start: V, simplex: &mut Simplex<V>) -> CoreGap<V> {
+    pub(super) fn core_gap(&self, start: V, simplex: &mut Simplex<V>) -> CoreGap<V> {
         if self.size < TINY
             && let Some(gap) = self.magnified_gap(start)
         {
@@ -133,7 +133,7 @@ impl<V: Vector> Pair<'_, V> {
     }
 
     #[inline(always)]
-    fn in_world(&self, gap: &CoreGap<V>) -> Separation<V> {
+    pub(super) fn in_world(&self, gap: &CoreGap<V>) -> Separation<V> {
         // Adding zero turns -0 into 0, which reads better.
         let normal = self.a_in_world.rotation.apply(gap.normal) + V::ZERO;
         Separation {

@@ -1,6 +1,8 @@
 //! The questions that can be asked of placed shapes: the one dispatch over their kinds.
 
+mod approach;
 mod bounds;
+mod cast;
 mod concave;
 mod groups;
 mod pair;
@@ -8,7 +10,9 @@ mod pieces;
 mod point;
 mod ray;
 
+pub(crate) use approach::{Leeway, approach, extents_about};
 pub use bounds::Sphere;
+pub use cast::{Hit, Motion};
 pub use groups::Groups;
 pub(crate) use pieces::near_pieces;
 pub use point::NearestPoint;

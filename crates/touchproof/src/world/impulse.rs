@@ -16,6 +16,11 @@ impl<V: Vector> Twist<V> {
         self.velocity + arm.spun_by(self.spin)
     }
 
+    #[inline(always)]
+    pub fn plus(&self, other: &Self, factor: f64) -> Self {
+        Self { velocity: self.velocity + other.velocity * factor, spin: self.spin + other.spin * factor }
+    }
+
     /// No less than the speed of anything within `arm` of the centre.
     #[inline(always)]
     pub fn speed_within(&self, arm: f64) -> f64 {

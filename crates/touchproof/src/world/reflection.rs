@@ -5,7 +5,7 @@ use super::impulse::{Losses, Mover, Round, Touch};
 use crate::math::Vector;
 
 /// The bodies and points of one impact.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Reflections<V: Vector> {
     pub movers: Vec<Mover<V>>,
     pub touches: Vec<Touch<V>>,

@@ -1,0 +1,169 @@
+//! How long two moving pieces keep a gap for certain.
+//!
+//! The gap is at least that between the shadows on any axis. Take an axis that moves in a straight line, and replace
+//! its path in each body's frame by the tangent, at the price of a term in t². A support function is convex along a
+//! line, so the bound is then concave in time: where it holds at both ends of an interval, it holds between them.
+
+use super::simplex::Simplex;
+use super::{Pair, Separation};
+use crate::math::{Angular, Vector, VectorExt, larger, power_of_two, smaller};
+
+/// An edge of the simplex belongs to the nearest features if it is this close to square with the normal.
+const LEVEL: f64 = power_of_two(-20);
+/// The axis turns no faster than this many times the bodies, even between edges that are nearly parallel.
+const FASTEST_AXIS: f64 = 8.0;
+/// A polytope's bound settles in a few tries. Later ones shorten the step too, which ends the search on a curve.
+const EXACT_TRIES: usize = 4;
+const MOST_TRIES: usize = 40;
+
+/// How a shape moves from now on, in the world.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Drift<V: Vector> {
+    /// The point that it turns about.
+    pub pivot: V,
+    pub velocity: V,
+    /// Constant.
+    pub acceleration: V,
+    pub spin: V::Spin,
+    /// It never spins faster.
+    pub most_spin: f64,
+    /// Its spin never changes faster.
+    pub wobble: f64,
+    /// No point of a core is further from the pivot.
+    pub arm: f64,
+}
+
+impl<V: Vector> Drift<V> {
+    /// A bound on the second derivative of any point's height along an axis `normal + t · turning`, up to `horizon`.
+    #[inline(always)]
+    fn curvature(&self, normal: V, turning: f64, horizon: f64) -> f64 {
+        let stretch = if turning > 0.0 { turning * horizon } else { 0.0 };
+        // A steady spin about the axis itself changes no height.
+        let across = if self.wobble > 0.0 { self.most_spin } else { normal.spun_by(self.spin).length() };
+        let inward = self.most_spin * (across + self.most_spin * stretch) + self.wobble * (1.0 + stretch);
+        (inward + 2.0 * self.most_spin * turning) * self.arm
+    }
+}
+
+/// When `gap + rate · t - bend · t²` next reaches zero; infinite if never. The gap is not negative.
+#[inline(always)]
+pub(crate) fn first_root(gap: f64, rate: f64, bend: f64) -> f64 {
+    if bend <= 0.0 {
+        return if rate < 0.0 { gap / -rate } else { f64::INFINITY };
+    }
+    let root = (rate * rate + 4.0 * bend * gap).sqrt();
+    if rate < 0.0 { 2.0 * gap / (root - rate) } else { (root + rate) / (2.0 * bend) }
+}
+
+/// The least time in which any point of one shape can move this far against the other.
+#[inline]
+pub(crate) fn time_to_cover<V: Vector>(distance: f64, [a, b]: &[Drift<V>; 2]) -> f64 {
+    let speed = (b.velocity - a.velocity).length() + a.most_spin * a.arm + b.most_spin * b.arm;
+    first_root(distance, -speed, (b.acceleration - a.acceleration).length() / 2.0)
+}
+
+/// A pair's separation now, and the axis that follows its nearest features. Vectors are in `a`'s frame.
+pub(crate) struct Sweep<'p, 'a, V: Vector> {
+    pair: &'p Pair<'a, V>,
+    pub now: Separation<V>,
+    normal: V,
+    nearest: [V; 2],
+    pivots: [V; 2],
+    /// How the axis moves as each body sees it.
+    turnings: [V; 2],
+    /// The part of the gap's rate of change that no support point affects.
+    rate: f64,
+    bend: f64,
+    horizon: f64,
+}
+
+impl<'a, V: Vector> Pair<'a, V> {
+    /// The gap between the shadows on a unit world direction.
+    pub fn gap_along(&self, direction: V) -> f64 {
+        let local = self.a_in_world.rotation.unapply(direction);
+        self.lowest_along(local).point.dot(local) - self.radii()
+    }
+
+    /// Measures the pair as [`measure`](Self::measure) does, ready to look ahead.
+    pub fn sweep<'p>(&'p self, [a, b]: &[Drift<V>; 2], guess: Option<V>) -> Sweep<'p, 'a, V> {
+        let local = |vector: V| self.a_in_world.rotation.unapply(vector);
+        let mut simplex = Simplex::default();
+        let gap = self.core_gap(guess.map_or_else(|| self.first_direction(), local), &mut simplex);
+        let (now, normal) = (self.in_world(&gap), gap.normal);
+        let followers = [a, b].map(|drift| local(now.normal.spun_by(drift.spin)));
+        let turning = follow_features(&simplex, normal, followers);
+        let (velocity, acceleration) = (local(b.velocity - a.velocity), local(b.acceleration - a.acceleration));
+        let pivots = [a, b].map(|drift| self.a_in_world.unapply(drift.pivot));
+
+        let speed = turning.length();
+        let horizon = if speed > 0.0 { 0.5 / speed } else { f64::INFINITY };
+        let cubic = if speed > 0.0 { larger(-turning.dot(acceleration), 0.0) * horizon } else { 0.0 };
+        let curvature = a.curvature(now.normal, speed, horizon) + b.curvature(now.normal, speed, horizon);
+        let lengthening = self.radii() * speed * speed;
+        Sweep {
+            pair: self,
+            now,
+            normal,
+            nearest: [gap.points[0], self.b_in_a.apply(gap.points[1])],
+            pivots,
+            turnings: followers.map(|follower| turning - follower),
+            rate: normal.dot(velocity) + turning.dot(pivots[1] - pivots[0]),
+            bend: (curvature + lengthening + cubic - normal.dot(acceleration)) / 2.0 - turning.dot(velocity),
+            horizon,
+        }
+    }
+}
+
+/// How the normal must move to stay square with the simplex, given how it would if it followed either body.
+#[inline(always)]
+fn follow_features<V: Vector>(simplex: &Simplex<V>, normal: V, [with_a, with_b]: [V; 2]) -> V {
+    let Some((first, others)) = simplex.corners().split_first() else { return V::ZERO };
+    let limit = FASTEST_AXIS * (with_a.taxicab() + with_b.taxicab());
+    let (mut turning, mut settled) = (V::ZERO, V::ZERO);
+    for corner in others.iter().take(V::DIM - 1) {
+        let (edge, on_a) = (corner.point - first.point, corner.a - first.a);
+        let free = edge - settled * settled.dot(edge);
+        let wanted = with_b.dot(edge + on_a) - with_a.dot(on_a);
+        let change = free * ((wanted - turning.dot(edge)) / free.length_squared());
+        if edge.dot(normal).abs() <= LEVEL * edge.taxicab() && change.taxicab() <= limit {
+            (turning, settled) =
+                (turning + change, if V::DIM == 3 { free.unit().unwrap_or_default() } else { V::ZERO });
+        }
+    }
+    turning - normal * normal.dot(turning)
+}
+
+impl<V: Vector> Sweep<'_, '_, V> {
+    /// How fast the gap between two points, in `a`'s frame, grows along the moving axis.
+    #[inline(always)]
+    fn rate_between(&self, [a, b]: [V; 2]) -> f64 {
+        self.rate + self.turnings[1].dot(b - self.pivots[1]) - self.turnings[0].dot(a - self.pivots[0])
+    }
+
+    /// How long the gap stays at `level` or above, to round-off. The level is no more than the gap now.
+    pub fn time_above(&self, level: f64) -> f64 {
+        let Self { pair, normal, .. } = *self;
+        let time = first_root(self.now.distance - level, self.rate_between(self.nearest), self.bend);
+        let mut time = smaller(time, self.horizon);
+        if self.turnings == [V::ZERO; 2] {
+            return time;
+        }
+        time = smaller(time, crate::MAX_MAGNITUDE);
+        for tries in 1..MOST_TRIES {
+            let on_a = pair.a.convex.core.support(normal + self.turnings[0] * time);
+            let towards_a = -pair.b_in_a.rotation.unapply(normal + self.turnings[1] * time);
+            let on_b = pair.b_in_a.apply(pair.b.convex.core.support(towards_a));
+            let gap = larger((on_b - on_a).dot(normal) - pair.radii() - level, 0.0);
+            let rate = self.rate_between([on_a, on_b]);
+            if gap + time * (rate - larger(self.bend, 0.0) * time) >= -f64::EPSILON * pair.size {
+                return time;
+            }
+            let root = first_root(gap, rate, self.bend);
+            if root >= time {
+                return time;
+            }
+            time = if tries < EXACT_TRIES { root } else { root * 0.75 };
+        }
+        0.0
+    }
+}

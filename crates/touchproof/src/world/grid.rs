@@ -1,0 +1,101 @@
+//! Finding the spheres that meet a sphere: hashed grids, one for each size.
+
+use rustc_hash::FxHashMap;
+
+use crate::math::{Vector, VectorExt, larger};
+
+/// A new grid's cells are this many radii of its first sphere wide.
+const CELL_IN_RADII: f64 = 3.0;
+/// A grid takes spheres whose radii are between these shares of its cells' width.
+const RADII_TAKEN: std::ops::RangeInclusive<f64> = 0.125..=0.6;
+
+type Cell = [i32; 3];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Ball<V> {
+    pub center: V,
+    pub radius: f64,
+}
+
+impl<V: Vector> Ball<V> {
+    #[inline(always)]
+    fn meets(&self, other: &Self) -> bool {
+        (self.center - other.center).length_squared() <= (self.radius + other.radius) * (self.radius + other.radius)
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Level<V> {
+    inverse_width: f64,
+    largest_radius: f64,
+    /// Each sphere is in the cell of its centre.
+    cells: FxHashMap<Cell, Vec<(Ball<V>, u32)>>,
+}
+
+impl<V: Vector> Level<V> {
+    /// Far from the origin the cast saturates, which crowds the last cells but keeps the order.
+    #[inline(always)]
+    fn cell_of(&self, point: V) -> Cell {
+        const AWAY_FROM_ZERO: f64 = (1 << 30) as f64;
+        <[f64; 3]>::from(point.to_3d()).map(|x| (x * self.inverse_width + AWAY_FROM_ZERO) as i32)
+    }
+
+    fn takes(&self, ball: &Ball<V>) -> bool {
+        RADII_TAKEN.contains(&(ball.radius * self.inverse_width))
+            || (self.inverse_width == 0.0 && ball.radius.is_infinite())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Grid<V> {
+    levels: Vec<Level<V>>,
+}
+
+impl<V: Vector> Grid<V> {
+    /// The radius is a normal number or infinite.
+    pub fn insert(&mut self, ball: Ball<V>, id: u32) {
+        let place = self.levels.iter().position(|level| level.takes(&ball)).unwrap_or_else(|| {
+            let inverse_width = (CELL_IN_RADII * ball.radius).recip();
+            self.levels.push(Level { inverse_width, largest_radius: 0.0, cells: FxHashMap::default() });
+            self.levels.len() - 1
+        });
+        let level = &mut self.levels[place];
+        level.largest_radius = larger(level.largest_radius, ball.radius);
+        let members = level.cells.entry(level.cell_of(ball.center)).or_default();
+        members.reserve_exact(1);
+        members.push((ball, id));
+    }
+
+    pub fn remove(&mut self, ball: &Ball<V>, id: u32) {
+        for level in self.levels.iter_mut().filter(|level| level.takes(ball)) {
+            let cell = level.cell_of(ball.center);
+            let Some(members) = level.cells.get_mut(&cell) else { continue };
+            members.retain(|member| member.1 != id);
+            if members.is_empty() {
+                level.cells.remove(&cell);
+            }
+        }
+        self.levels.retain(|level| !level.cells.is_empty());
+    }
+
+    /// Visits every sphere that meets this one, in no particular order.
+    #[inline]
+    pub fn visit(&self, ball: &Ball<V>, mut visit: impl FnMut(u32)) {
+        let mut scan =
+            |members: &Vec<(Ball<V>, u32)>| members.iter().filter(|m| m.0.meets(ball)).for_each(|m| visit(m.1));
+        for level in &self.levels {
+            let span = V::splat(ball.radius + level.largest_radius);
+            let (low, high) = (level.cell_of(ball.center - span), level.cell_of(ball.center + span));
+            let count: f64 = (0..3).map(|i| f64::from(high[i]) - f64::from(low[i]) + 1.0).product();
+            if span[0].is_infinite() || count > level.cells.len() as f64 {
+                level.cells.values().for_each(&mut scan);
+                continue;
+            }
+            for x in low[0]..=high[0] {
+                for y in low[1]..=high[1] {
+                    (low[2]..=high[2]).filter_map(|z| level.cells.get(&[x, y, z])).for_each(&mut scan);
+                }
+            }
+        }
+    }
+}

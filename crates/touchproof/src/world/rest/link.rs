@@ -1,0 +1,177 @@
+//! What ticks know of a pair of bodies that are near each other. It is measured again only once they have moved.
+
+use smallvec::SmallVec;
+
+use super::scales::SLOP;
+use super::tick::Stepper;
+use crate::math::{Angular, Vector, VectorExt};
+use crate::world::contacts::{Contact, Obstacle};
+use crate::world::event::Event;
+use crate::world::impulse::Twist;
+use crate::world::lease::way_to;
+use crate::world::slot::Regime;
+use crate::world::state::World;
+
+/// Points are kept, with their gaps followed to first order, until the pair has moved this share of thickness.
+const KEPT_FOR: f64 = 0.02;
+/// Points are collected this many times as far as the pair would move in the tick.
+const FORESIGHT: f64 = 1.25;
+/// A new point takes over an old one's force if their normals' scalar product is above this.
+const SAME_NORMAL: f64 = 0.9;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::world) struct Point<V> {
+    /// From each centre of mass, in the world's axes.
+    pub arms: [V; 2],
+    pub normal: V,
+    pub gap: f64,
+    /// On the other body, in the last tick. The next solve starts from it.
+    pub force: V,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::world) struct Link<V> {
+    pub other: u32,
+    pub points: SmallVec<[Point<V>; 3]>,
+    /// When it was measured, no point that was left out had a smaller gap than this.
+    pub clear: f64,
+    /// No point has moved further than this since.
+    pub travel: f64,
+    /// Whether the contact has been reported as begun.
+    pub is_touching: bool,
+    /// Within a tick: the gap out to which points are needed, and whether one is left to an impact.
+    pub(super) needed: f64,
+    pub(super) awaits_impact: bool,
+}
+
+impl<V: Vector> Link<V> {
+    fn follow(&mut self, moves: [Twist<V>; 2], arms: [f64; 2]) {
+        let turned = moves[0].spin.magnitude() * arms[0] + moves[1].spin.magnitude() * arms[1];
+        self.travel += (moves[1].velocity - moves[0].velocity).length() + turned;
+        for point in &mut self.points {
+            point.gap += (moves[1].at(point.arms[1]) - moves[0].at(point.arms[0])).dot(point.normal);
+        }
+    }
+
+    fn take_points(&mut self, contacts: &[Contact<V>], offset: V) {
+        let fresh = contacts.iter().filter(|contact| contact.other == self.other).map(|contact| Point {
+            arms: [contact.point, contact.point - offset],
+            normal: contact.normal,
+            gap: contact.gap,
+            force: V::ZERO,
+        });
+        let mut points: SmallVec<[Point<V>; 3]> = fresh.collect();
+        for old in self.points.iter().filter(|old| old.force != V::ZERO) {
+            let distance = |point: &Point<V>| (point.arms[0] - old.arms[0]).length_squared();
+            let alike = points.iter_mut().filter(|point| point.normal.dot(old.normal) > SAME_NORMAL);
+            if let Some(heir) = alike.min_by(|p, q| distance(p).total_cmp(&distance(q))) {
+                heir.force += old.force;
+            }
+        }
+        self.points = points;
+    }
+}
+
+impl<V: Vector> World<V> {
+    /// Brings a rider's links up to date for a tick of length `step`.
+    pub(super) fn renew_links(&mut self, stepper: &mut Stepper<V>, place: usize, step: f64) {
+        let index = stepper.riders[place].index;
+        let mut old = std::mem::take(&mut stepper.riders[place].rest.links);
+        let (mut former, mut links) = (old.drain(..).peekable(), std::mem::take(&mut stepper.spare_links));
+        let mut fixed_are_stale = false;
+        for neighbour in 0..self.leases[index as usize].neighbours.len() {
+            let other = self.leases[index as usize].neighbours[neighbour];
+            while let Some(link) = former.next_if(|link| link.other < other) {
+                self.set_touching(index, link.other, link.is_touching, false);
+            }
+            let Some(needed) = self.reach_in_tick(stepper, place, other, step) else { continue };
+            let mut link =
+                former.next_if(|link| link.other == other).unwrap_or_else(|| Link { other, ..Link::default() });
+            let (own, theirs) = (&stepper.riders[place], &stepper.riders[self.slots[other as usize].mark as usize]);
+            let is_driven = self.paths[other as usize].regime == Regime::Driven;
+            let their_move = if is_driven { theirs.twist_over(own.elapsed) } else { theirs.moved };
+            link.follow([own.moved, their_move], [index, other].map(|i| self.slots[i as usize].arm));
+            link.needed = needed;
+            let kept_for = if self.coefficients([index, other]) == (1.0, 0.0) {
+                0.0
+            } else {
+                KEPT_FOR * self.scales([index, other]).0
+            };
+            let is_stale = own.rest.is_disturbed
+                || theirs.rest.is_disturbed
+                || link.clear - link.travel < needed
+                || (link.travel > kept_for && !link.points.is_empty());
+            if self.paths[other as usize].regime == Regime::Fixed {
+                fixed_are_stale |= is_stale;
+            } else if is_stale {
+                self.measure(stepper, place, &mut [&mut link]);
+            }
+            links.push(link);
+        }
+        former.for_each(|link| self.set_touching(index, link.other, link.is_touching, false));
+        if fixed_are_stale {
+            // All at once, for only then can the seams between them be told.
+            let is_fixed = |link: &&mut Link<V>| self.paths[link.other as usize].regime == Regime::Fixed;
+            self.measure(stepper, place, &mut links.iter_mut().filter(is_fixed).collect::<SmallVec<[_; 8]>>());
+        }
+        (stepper.riders[place].rest.links, stepper.spare_links) = (links, old);
+    }
+
+    /// The gap that a rider and a neighbour could close in this tick; `None` where they need no link.
+    #[inline]
+    fn reach_in_tick(&mut self, stepper: &mut Stepper<V>, place: usize, other: u32, step: f64) -> Option<f64> {
+        let (index, path) = (stepper.riders[place].index, self.paths[other as usize]);
+        match path.regime {
+            _ if path.is_sensor || self.paths[index as usize].is_sensor => return None,
+            Regime::Carried if other > index => (),
+            Regime::Fixed => (),
+            Regime::Driven => self.mount(stepper, other),
+            _ => return None,
+        }
+        let (slot, own) = (&self.slots[other as usize], &stepper.riders[place]);
+        let theirs = &stepper.riders[slot.mark as usize];
+        // A support may stop the other body, so the whole of a tick's fall counts.
+        let speed = (own.before.velocity - theirs.before.velocity).length() + own.extra_speed + theirs.extra_speed;
+        let needed = speed * step + 2.0 * SLOP * self.slots[index as usize].thickness;
+        let beyond = match &slot.bounds {
+            Some(bounds) => way_to(bounds, own.state.center).length(),
+            None => (theirs.state.center - own.state.center).length() - path.bound,
+        };
+        (beyond - self.paths[index as usize].bound <= needed).then_some(needed)
+    }
+
+    /// Measures a rider's links to one rigid thing.
+    fn measure(&self, stepper: &mut Stepper<V>, place: usize, links: &mut [&mut Link<V>]) {
+        let (index, state) = (stepper.riders[place].index, stepper.riders[place].state);
+        let own = &self.slots[index as usize];
+        let state_of = |other: u32| match self.slots[other as usize].mark {
+            0 => self.state_of(other),
+            mark => stepper.riders[mark as usize].state,
+        };
+        let obstacle = |link: &&mut Link<V>| Obstacle {
+            index: link.other,
+            placed: self.slots[link.other as usize].placed(&state_of(link.other), state.center),
+            margin: FORESIGHT * link.needed + KEPT_FOR * own.thickness,
+            is_bounded: self.paths[link.other as usize].bound.is_finite(),
+        };
+        let mut obstacles: SmallVec<[_; 2]> = links.iter().map(obstacle).collect();
+        stepper.finder.find(&own.placed(&state, state.center), &mut obstacles, 2.0 * SLOP * own.thickness);
+        for (link, obstacle) in links.iter_mut().zip(&obstacles) {
+            link.take_points(&stepper.finder.contacts, state_of(link.other).center - state.center);
+            (link.clear, link.travel) = (obstacle.margin, 0.0);
+        }
+    }
+
+    /// Reports a lasting contact that has begun or ended.
+    #[inline]
+    pub(super) fn set_touching(&mut self, a: u32, b: u32, was: bool, is: bool) {
+        if was != is {
+            let (time, bodies) = (self.now.0, [a.min(b), a.max(b)].map(|index| self.id_of(index)));
+            self.events.push(if is {
+                Event::ContactBegan { time, bodies }
+            } else {
+                Event::ContactEnded { time, bodies }
+            });
+        }
+    }
+}
