@@ -13,9 +13,9 @@ use peers::{Placement, Shapes, Workload};
 use crate::run::Run;
 
 const SEED: u64 = 1;
-const SHAPES: usize = 16;
+pub const SHAPES: usize = 16;
 pub const PAIRS: usize = 2048;
-const HALF_LENGTHS: Range<f64> = 0.2..1.0;
+pub const HALF_LENGTHS: Range<f64> = 0.2..1.0;
 /// The distance between centres, over the sum of the bounding radii.
 const SPACING: Range<f64> = 0.4..1.0;
 const BALL_SPACING: Range<f64> = 0.5..1.5;

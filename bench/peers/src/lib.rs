@@ -3,9 +3,11 @@
 //! Shapes and poses are converted before the clock starts, so a pass holds only the queries.
 
 mod box2d;
+mod crowd;
 mod parry;
 mod workload;
 
+pub use crowd::{Crowd, tally};
 pub use workload::{Placement, Shapes, Workload};
 
 /// One library answering every question of a row.

@@ -2,6 +2,7 @@
 
 mod batch;
 mod exact;
+mod scene;
 mod separation;
 mod threads;
 mod touches;
@@ -15,4 +16,5 @@ pub struct Group {
     pub run: fn(&mut Run) -> anyhow::Result<()>,
 }
 
-pub const GROUPS: &[Group] = &[touches::GROUP, separation::GROUP, batch::GROUP, threads::GROUP, exact::GROUP];
+pub const GROUPS: &[Group] =
+    &[touches::GROUP, separation::GROUP, batch::GROUP, threads::GROUP, exact::GROUP, scene::GROUP];
