@@ -5,7 +5,7 @@ use std::path::Path;
 
 use touchproof_io::{Loader, Records};
 
-const STANDARD_INPUT: &str = "standard input";
+pub const STANDARD_INPUT: &str = "standard input";
 
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")

@@ -109,7 +109,7 @@ macro_rules! refuse {
 pub(crate) use refuse;
 
 /// Advice for a word that is not among `known`: the nearest of them, or else the first few.
-pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const ALIKE: f64 = 0.55;
     const LISTED: usize = 30;
     let word = shortened(word).to_lowercase();

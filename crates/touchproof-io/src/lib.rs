@@ -22,8 +22,10 @@ pub mod scenes;
 mod spec;
 mod write;
 
-pub use animation::{Animation, Figure};
+pub use animation::{Animation, Figure, Picture};
 pub use build::Rebound;
+#[doc(hidden)]
+pub use error::suggestion;
 pub use error::{Error, Result};
 pub use files::{Loader, Mesh, Part, Polygon};
 pub use json::{Document, Record, Records};

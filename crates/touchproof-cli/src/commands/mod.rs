@@ -1,5 +1,6 @@
 //! One module for each command. They write with `writeln!`, since `println!` panics on a closed pipe.
 
+mod check;
 mod completions;
 mod query;
 mod scenes;
@@ -13,6 +14,7 @@ use std::process::ExitCode;
 pub enum Command {
     Query(query::Arguments),
     Verify(verify::Arguments),
+    Check(check::Arguments),
     Scenes(scenes::Arguments),
     Schema(schema::Arguments),
     Selfcheck(selfcheck::Arguments),
@@ -24,6 +26,7 @@ impl Command {
         match self {
             Self::Query(arguments) => query::run(&arguments),
             Self::Verify(arguments) => verify::run(&arguments),
+            Self::Check(arguments) => check::run(&arguments),
             Self::Scenes(arguments) => scenes::run(&arguments),
             Self::Schema(arguments) => schema::run(&arguments),
             Self::Selfcheck(arguments) => selfcheck::run(&arguments),

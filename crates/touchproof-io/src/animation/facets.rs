@@ -3,15 +3,21 @@
 use foldhash::{HashMap, HashSet};
 use touchproof::{Drawing, Vec3, Vector};
 
-/// Merges the vertices of a fine mesh by the cells of a grid, since each frame pays for every triangle.
-pub(super) fn simplify<V: Vector>(drawing: &mut Drawing<V>) {
-    const FEW_TRIANGLES: usize = 1500;
-    const CELLS_ACROSS: f64 = 20.0;
-    if drawing.triangles.len() <= FEW_TRIANGLES {
+/// How many triangles a mesh may have as it is, and how fine a grid it is held to otherwise.
+#[derive(Clone, Copy)]
+pub(super) struct Detail {
+    pub few_triangles: usize,
+    pub cells_across: f64,
+}
+
+/// Merges the vertices of a fine mesh by the cells of a grid.
+pub(super) fn simplify<V: Vector>(drawing: &mut Drawing<V>, detail: Detail) {
+    if drawing.triangles.len() <= detail.few_triangles {
         return;
     }
     let first = drawing.vertices[0];
-    let cell = drawing.vertices.iter().fold(0.0, |most, &vertex| (vertex - first).length().max(most)) / CELLS_ACROSS;
+    let cell =
+        drawing.vertices.iter().fold(0.0, |most, &vertex| (vertex - first).length().max(most)) / detail.cells_across;
     let mut leaders = HashMap::default();
     let leader = |(index, &vertex): (u32, &V)| {
         let place: [f64; 3] = ((vertex - first) / cell).to_3d().into();

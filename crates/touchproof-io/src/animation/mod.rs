@@ -2,12 +2,14 @@
 
 mod facets;
 mod keyframes;
+mod picture;
 mod planar;
 mod spatial;
 mod view;
 
 use std::io::{self, Write};
 
+pub use picture::Picture;
 use touchproof::{Drawing, Pose, Shape, Vector};
 
 /// Shorter and longer runs are played slower or faster, to take between this many seconds.
@@ -16,6 +18,9 @@ const PLAYED_SECONDS: (f64, f64) = (2.0, 30.0);
 const COLOURS: [[u8; 3]; 6] =
     [[68, 130, 200], [238, 150, 50], [50, 170, 140], [215, 90, 105], [150, 115, 200], [205, 185, 70]];
 const FIXED_COLOUR: &str = "#8b95a1";
+const STYLE: &str = "<style>.paper{fill:#fbfbf9}svg{color:#26303b}@media (prefers-color-scheme:dark){.paper{fill:#161b22}svg{color:#d5dbe3}}</style>";
+/// Each frame pays for every triangle.
+const DETAIL: facets::Detail = facets::Detail { few_triangles: 1500, cells_across: 20.0 };
 
 /// One body of an [`Animation`].
 #[derive(Clone, Debug)]
@@ -50,7 +55,7 @@ impl<V: Vector> Animation<V> {
     /// An animation of a run of this duration. In 3D, gravity tells which way is down; without any, z is up.
     pub fn new(mut figures: Vec<Figure<V>>, gravity: V, duration: f64) -> Self {
         if V::DIM == 3 {
-            figures.iter_mut().for_each(|figure| facets::simplify(&mut figure.drawing));
+            figures.iter_mut().for_each(|figure| facets::simplify(&mut figure.drawing, DETAIL));
         }
         let (rate, affordable) = match V::DIM {
             2 => (planar::FRAME_RATE, planar::affordable_frames(&figures)),
@@ -86,7 +91,7 @@ impl<V: Vector> Animation<V> {
         writeln!(
             out,
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" stroke-linejoin="round" stroke-linecap="round">
-<style>.paper{{fill:#fbfbf9}}svg{{color:#26303b}}@media (prefers-color-scheme:dark){{.paper{{fill:#161b22}}svg{{color:#d5dbe3}}}}</style>
+{STYLE}
 <clipPath id="view"><rect width="{width}" height="{height}"/></clipPath>
 <g clip-path="url(#view)"><rect class="paper" width="{width}" height="{height}"/>"#
         )?;

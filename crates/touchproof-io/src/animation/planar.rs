@@ -44,7 +44,7 @@ pub(super) fn write<V: Vector>(
     writeln!(out, "</g>")
 }
 
-fn outline<V: Vector>(figure: &Figure<V>, view: &View, pixel: impl Fn(V) -> [f64; 2]) -> String {
+pub(super) fn outline<V: Vector>(figure: &Figure<V>, view: &View, pixel: impl Fn(V) -> [f64; 2]) -> String {
     const SMALLEST_RADIUS: f64 = 0.5;
     let drawing = &figure.drawing;
     if let Some(radius) = drawing.ball_radius {

@@ -30,11 +30,7 @@ pub(super) fn write<V: Vector>(
     view: &View,
     timing: &str,
 ) -> io::Result<()> {
-    for index in 0..COLOURS.len() {
-        let (lit, dark) = (colour(index, 1.25), colour(index, 0.6));
-        let stops = format!(r#"<stop stop-color="{lit}"/><stop offset="1" stop-color="{dark}"/>"#);
-        writeln!(out, r#"<radialGradient id="b{index}" cx=".35" cy=".3" r=".75">{stops}</radialGradient>"#)?;
-    }
+    write_gradients(out)?;
     writeln!(out, r#"<g fill="{FIXED_COLOUR}" fill-opacity=".1" stroke="{FIXED_COLOUR}">"#)?;
     for figure in figures.iter().filter(|figure| figure.fixed) {
         writeln!(out, "<g><title>{}</title>{}</g>", escaped(&figure.name), glass(figure, view))?;
@@ -53,6 +49,16 @@ pub(super) fn write<V: Vector>(
             write!(out, "{}", solid(figure, &figure.poses[frame], index, view))?;
         }
         writeln!(out, "</g>")?;
+    }
+    Ok(())
+}
+
+/// The shading of a ball in each colour.
+pub(super) fn write_gradients(out: &mut dyn Write) -> io::Result<()> {
+    for index in 0..COLOURS.len() {
+        let (lit, dark) = (colour(index, 1.25), colour(index, 0.6));
+        let stops = format!(r#"<stop stop-color="{lit}"/><stop offset="1" stop-color="{dark}"/>"#);
+        writeln!(out, r#"<radialGradient id="b{index}" cx=".35" cy=".3" r=".75">{stops}</radialGradient>"#)?;
     }
     Ok(())
 }
@@ -91,7 +97,7 @@ fn lines<V: Vector>(figure: &Figure<V>, pose: &Pose<V>, corners: &[u32], view: &
     ring(corners.iter().map(|&corner| view.pixel(pose.apply(figure.drawing.vertices[corner as usize]))))
 }
 
-fn solid<V: Vector>(figure: &Figure<V>, pose: &Pose<V>, index: usize, view: &View) -> String {
+pub(super) fn solid<V: Vector>(figure: &Figure<V>, pose: &Pose<V>, index: usize, view: &View) -> String {
     if let Some(radius) = figure.drawing.ball_radius {
         return format!(r#"<{} fill="url(#b{})"/>"#, circle(pose, radius, view), index % COLOURS.len());
     }
@@ -112,7 +118,7 @@ fn solid<V: Vector>(figure: &Figure<V>, pose: &Pose<V>, index: usize, view: &Vie
         .collect()
 }
 
-fn glass<V: Vector>(figure: &Figure<V>, view: &View) -> String {
+pub(super) fn glass<V: Vector>(figure: &Figure<V>, view: &View) -> String {
     let (drawing, pose) = (&figure.drawing, &figure.poses[0]);
     if let Some(radius) = drawing.ball_radius {
         return format!("<{}/>", circle(pose, radius, view));

@@ -1,0 +1,89 @@
+//! `touchproof check`
+
+mod findings;
+mod parts;
+mod write;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use touchproof::{MAX_MAGNITUDE, Vec2, Vec3, Vector};
+use touchproof_io::Dimension;
+
+use crate::output::Outputs;
+use crate::report;
+use findings::{Findings, Rules};
+use parts::{Assembly, Inputs};
+
+/// Say which parts of a scene, of meshes or of a map touch or overlap
+#[derive(clap::Args)]
+#[command(after_help = "Exits with 0 when clear, 1 when not, and 2 on bad input.")]
+pub struct Arguments {
+    /// Scenes (.json, or - for standard input), meshes (.stl, .obj, .ply) or outlines (.geojson, .svg)
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Demand a gap of at least D between any two parts
+    #[arg(long, value_name = "D", value_parser = length, allow_negative_numbers = true)]
+    clearance: Option<f64>,
+    /// Let parts rest on each other, or overlap by up to T. A gap may fall short of --clearance by as much
+    #[arg(long, value_name = "T", value_parser = length, allow_negative_numbers = true)]
+    tolerance: Option<f64>,
+    /// Leave out the pair of parts with these names. May be repeated
+    #[arg(long, num_args = 2, value_names = ["A", "B"])]
+    ignore: Vec<String>,
+    /// Take each mesh or outline file as one part, whatever objects it names
+    #[arg(long)]
+    whole: bool,
+    /// List every pair, however many parts there are
+    #[arg(long)]
+    all: bool,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+    /// Draw the parts, with the offenders marked
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+fn length(text: &str) -> Result<f64, &'static str> {
+    let length = text.trim().parse().ok().filter(|length| (0.0..=MAX_MAGNITUDE).contains(length));
+    length.map(f64::abs).ok_or("expected a length from 0 to 1e30 in the files' own unit, such as 0.5")
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let inputs = Inputs::read(&arguments.files, arguments.whole)?;
+    match inputs.dimension {
+        Dimension::Two => check::<Vec2>(&inputs, arguments),
+        Dimension::Three => check::<Vec3>(&inputs, arguments),
+    }
+}
+
+fn check<V: Vector>(inputs: &Inputs, arguments: &Arguments) -> Result<ExitCode> {
+    let mut outputs = Outputs::sparing(inputs.files.iter().map(PathBuf::as_path));
+    let picture = arguments.svg.as_ref().map(|path| outputs.create(path)).transpose()?;
+    let printed = (arguments.json || !outputs.uses_standard_output()).then(|| outputs.create(Path::new("-")));
+    let printed = printed.transpose()?;
+
+    let assembly = Assembly::<V>::build(inputs, &arguments.ignore)?;
+    let rules = Rules { clearance: arguments.clearance.unwrap_or(0.0), tolerance: arguments.tolerance };
+    let findings = Findings::of(&assembly, rules, arguments.all)?;
+    if let Some(mut out) = picture {
+        write::picture(&mut out, &findings)?;
+        out.flush()?;
+    }
+    if let Some(mut out) = printed {
+        if arguments.json { write::json(&mut out, &findings) } else { write::text(&mut out, &findings) }?;
+        out.flush()?;
+    }
+    outputs.commit()?;
+    match &assembly.invalid[..] {
+        [] => Ok(ExitCode::from(u8::from(findings.offences().next().is_some()))),
+        [only] => bail!("{} was not checked: {}", report::text(&only.part), report::text(&only.remark)),
+        all @ [first, ..] => {
+            let (name, cause) = (report::text(&first.part), report::text(&first.remark));
+            bail!("{} parts were not checked. The first, {name}: {cause}", all.len())
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! From the files on the command line to a scene of named parts.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::json;
+use touchproof::{Groups, Scene, ShapeId, Vector};
+use touchproof_io::{Dimension, Document, Error, Loader, SceneSpec, ShapeSpec, limits};
+
+use crate::{input, report};
+
+/// A part as its file describes it.
+struct Described {
+    name: String,
+    shape: touchproof_io::Result<ShapeSpec>,
+    groups: Groups,
+    is_sensor: bool,
+}
+
+impl Described {
+    fn plain(name: String, shape: touchproof_io::Result<ShapeSpec>) -> Self {
+        Self { name, shape, groups: Groups::ALL, is_sensor: false }
+    }
+}
+
+/// The parts of one file.
+struct Source {
+    path: PathBuf,
+    dimension: Dimension,
+    parts: Vec<Described>,
+    /// A scene's text, in which to find the line of a bad body.
+    document: Option<Document>,
+}
+
+impl Source {
+    fn scene(path: &Path, document: Document, loader: &mut Loader) -> Result<Self> {
+        let scene = document.read(|value| SceneSpec::from_json(value, loader))?;
+        let part = |(index, body): (usize, &touchproof_io::BodySpec)| Described {
+            name: scene.label(index),
+            shape: Ok(body.shape.clone()),
+            groups: body.groups,
+            is_sensor: body.sensor,
+        };
+        let parts = scene.bodies.iter().enumerate().map(part).collect();
+        Ok(Self { path: path.to_owned(), dimension: scene.dimension, parts, document: Some(document) })
+    }
+
+    fn objects(path: &Path, loader: &mut Loader, whole: bool) -> Result<Self> {
+        let objects = loader.parts(path, 1.0)?;
+        let dimension = objects.first().context("a file that was read has a part")?.dimension;
+        let parts = if whole && objects.len() > 1 {
+            let kind = if dimension == Dimension::Two { "polygon" } else { "mesh" };
+            let shape = ShapeSpec::from_json(&json!({"type": kind, "file": path.to_string_lossy()}), loader);
+            let shape = shape.map(|(shape, _)| shape).map_err(|error| Error::new(error.cause()));
+            vec![Described::plain(path.display().to_string(), shape)]
+        } else {
+            objects.into_iter().map(|object| Described::plain(object.name, object.shape)).collect()
+        };
+        Ok(Self { path: path.to_owned(), dimension, parts, document: None })
+    }
+
+    /// Exporters give every solid the same name, so among several files a part goes by its file's.
+    fn name_by_file(&mut self) {
+        let (file, is_alone) = (self.path.display(), self.parts.len() == 1 && self.document.is_none());
+        for part in &mut self.parts {
+            part.name = if is_alone { file.to_string() } else { format!("{file}:{}", part.name) };
+        }
+    }
+
+    fn locate(&self, index: usize, error: Error) -> Error {
+        match &self.document {
+            Some(document) => document.locate(error.in_item(index).in_field("bodies")),
+            None => error.in_file(self.path.display()),
+        }
+    }
+}
+
+/// The file's text, if it is a scene. A `.json` file may also be GeoJSON, which says what `type` it is.
+fn scene_text(path: &Path) -> Result<Option<Document>> {
+    if input::is_standard(path) {
+        return Ok(Some(Document::from_reader(io::stdin(), input::STANDARD_INPUT)?));
+    }
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let document = ["json", "jsonc", "json5", ""].iter().any(|&kind| extension == kind).then(|| Document::open(path));
+    Ok(document.transpose()?.filter(|text| text.value().get("type").is_none() || text.value().get("bodies").is_some()))
+}
+
+/// Everything that was read. No two parts have the same name.
+pub struct Inputs {
+    pub dimension: Dimension,
+    /// With those that scenes name.
+    pub files: Vec<PathBuf>,
+    sources: Vec<Source>,
+}
+
+impl Inputs {
+    pub fn read(paths: &[PathBuf], whole: bool) -> Result<Self> {
+        let (mut files, mut sources, mut shared) = (paths.to_vec(), Vec::<Source>::new(), Loader::in_folder(""));
+        for path in paths {
+            let mut own = input::loader(path);
+            let mut source = match scene_text(path)? {
+                Some(document) => Source::scene(path, document, &mut own)?,
+                None => Source::objects(path, &mut shared, whole)?,
+            };
+            files.extend(own.files_read().map(Path::to_owned));
+            if let Some(first) = sources.first().filter(|first| first.dimension != source.dimension) {
+                let [flat, solid] = if first.dimension == Dimension::Two { [first, &source] } else { [&source, first] };
+                bail!("{} is 2D but {} is 3D", flat.path.display(), solid.path.display());
+            }
+            if paths.len() > 1 {
+                source.name_by_file();
+            }
+            sources.push(source);
+            let count: usize = sources.iter().map(|source| source.parts.len()).sum();
+            ensure!(count <= limits::BODIES, "the files hold more than the limit of {} parts", limits::BODIES);
+        }
+        let mut uses = HashMap::<String, usize>::new();
+        for part in sources.iter_mut().flat_map(|source| &mut source.parts) {
+            while let count @ 2.. = *uses.entry(part.name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+                part.name = format!("{}#{count}", part.name);
+            }
+        }
+        Ok(Self { dimension: sources.first().context("no file was given")?.dimension, files, sources })
+    }
+}
+
+/// Something that the user should know about a part.
+pub struct Remark {
+    pub part: String,
+    pub remark: String,
+}
+
+pub struct Assembly<V: Vector> {
+    pub scene: Scene<V>,
+    /// The parts that are no shapes, and are not in the scene.
+    pub invalid: Vec<Remark>,
+    pub notes: Vec<Remark>,
+}
+
+impl<V: Vector> Assembly<V> {
+    /// `ignored` holds two names for each pair to be left out.
+    pub fn build(inputs: &Inputs, ignored: &[String]) -> Result<Self> {
+        let mut assembly = Self { scene: Scene::new(), invalid: Vec::new(), notes: Vec::new() };
+        for source in &inputs.sources {
+            for (index, part) in source.parts.iter().enumerate() {
+                if let Err(error) = assembly.add(part) {
+                    // Finding a line reads the text again, which is too slow for a flood of bad bodies.
+                    const LOCATED: usize = 100;
+                    let error = if assembly.invalid.len() < LOCATED { source.locate(index, error) } else { error };
+                    assembly.invalid.push(Remark { part: part.name.clone(), remark: error.to_string() });
+                }
+            }
+        }
+        let names = || inputs.sources.iter().flat_map(|source| &source.parts).map(|part| part.name.as_str());
+        if let Some(unknown) = ignored.iter().find(|&name| !names().any(|known| known == name)) {
+            bail!("--ignore: no part is named {unknown:?}; {}", touchproof_io::suggestion(unknown, names()));
+        }
+        for pair in ignored.as_chunks::<2>().0 {
+            if let [Some(a), Some(b)] = pair.each_ref().map(|name| assembly.scene.find(name)) {
+                assembly.scene.set_ignored(a, b, true)?;
+            }
+        }
+        Ok(assembly)
+    }
+
+    fn add(&mut self, part: &Described) -> touchproof_io::Result<()> {
+        let mut note = |remark| self.notes.push(Remark { part: part.name.clone(), remark });
+        if part.is_sensor {
+            note("a sensor, which is meant to be overlapped and is left out".to_owned());
+            return Ok(());
+        }
+        let spec = part.shape.clone()?;
+        let (shape, pose) = (spec.shape::<V>()?, spec.pose()?);
+        if let open @ 1.. = shape.open_edges() {
+            let edges = report::count(open as u64, "open edge", "open edges");
+            note(format!("an open mesh ({edges}), so only a surface: a part inside it does not touch it"));
+        }
+        let id = self.scene.add_named(&part.name, shape, pose)?;
+        Ok(self.scene.set_groups(id, part.groups)?)
+    }
+
+    pub fn name(&self, id: ShapeId) -> &str {
+        self.scene.name(id).ok().flatten().unwrap_or_default()
+    }
+}
