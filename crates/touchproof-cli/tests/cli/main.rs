@@ -1,5 +1,6 @@
 //! Runs the program as a user would.
 
+mod check;
 mod query;
 mod selfcheck;
 mod verify;

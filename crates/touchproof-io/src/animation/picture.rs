@@ -23,6 +23,7 @@ const DETAIL: facets::Detail = facets::Detail { few_triangles: 20_000, cells_acr
 #[derive(Clone, Debug)]
 pub struct Picture<V: Vector> {
     title: String,
+    notes: Vec<String>,
     figures: Vec<Figure<V>>,
     highlighted: Vec<bool>,
     marks: Vec<([V; 2], String)>,
@@ -31,7 +32,13 @@ pub struct Picture<V: Vector> {
 impl<V: Vector> Picture<V> {
     /// An empty picture, with a line of text to go below it.
     pub fn new(title: &str) -> Self {
-        Self { title: title.to_owned(), figures: Vec::new(), highlighted: Vec::new(), marks: Vec::new() }
+        Self {
+            title: title.to_owned(),
+            notes: Vec::new(),
+            figures: Vec::new(),
+            highlighted: Vec::new(),
+            marks: Vec::new(),
+        }
     }
 
     /// Adds a shape, which is grey unless it is highlighted.
@@ -45,6 +52,11 @@ impl<V: Vector> Picture<V> {
     /// Marks the stretch between two points, which may be one. The first few marks get a number and a line of legend.
     pub fn mark(&mut self, ends: [V; 2], caption: &str) {
         self.marks.push((ends, caption.to_owned()));
+    }
+
+    /// Adds a line to the legend that marks no place. Only the first few are shown.
+    pub fn note(&mut self, text: &str) {
+        self.notes.push(text.to_owned());
     }
 
     /// Writes the picture.
@@ -77,7 +89,12 @@ impl<V: Vector> Picture<V> {
         let numbered = (1..).zip(&self.marks).take(NUMBERED).map(|(number, (_, text))| format!("{number}. {text}"));
         let rest = self.marks.len().saturating_sub(NUMBERED);
         let dots = (rest > 0).then(|| format!("Dots mark {rest} more."));
-        [self.title.clone()].into_iter().chain(numbered).chain(dots).collect()
+        [self.title.clone()]
+            .into_iter()
+            .chain(numbered)
+            .chain(dots)
+            .chain(self.notes.iter().take(NUMBERED).cloned())
+            .collect()
     }
 
     fn write_figures(&self, out: &mut dyn Write, view: &View) -> io::Result<()> {
@@ -86,7 +103,11 @@ impl<V: Vector> Picture<V> {
             spatial::write_gradients(out)?;
         }
         for is_highlighted in [false, true] {
-            for (index, (figure, _)) in with(is_highlighted).enumerate() {
+            // Small shapes go on top, where large ones would bury them.
+            let mut layer: Vec<_> =
+                with(is_highlighted).map(|(figure, _)| (breadth(figure), figure)).enumerate().collect();
+            layer.sort_by(|(_, a), (_, b)| b.0.total_cmp(&a.0));
+            for (index, (_, figure)) in layer {
                 let pose = &figure.poses[0];
                 let fill = if is_highlighted { colour(index, 1.0) } else { FIXED_COLOUR.to_owned() };
                 let (opacity, body) = if V::DIM == 2 {
@@ -138,6 +159,12 @@ impl<V: Vector> Picture<V> {
         groups.iter().rev().try_for_each(|group| writeln!(out, "{group}</g>"))?;
         writeln!(out, "</g>")
     }
+}
+
+/// Roughly how far across a figure is. A half-space has no vertices, and is the broadest.
+fn breadth<V: Vector>(figure: &Figure<V>) -> f64 {
+    let vertices = &figure.drawing.vertices;
+    vertices.iter().map(|&vertex| (vertex - vertices[0]).length()).reduce(f64::max).unwrap_or(f64::INFINITY)
 }
 
 /// The first spot on a spiral around a pixel that is in the picture and clear of the labels so far.

@@ -54,8 +54,14 @@ impl<V: Vector> Placed<'_, V> {
         if convex.is_unbounded() {
             return Piece::whole(convex, &self.pose).half_space_bounds();
         }
-        let rows = Matrix::<V>::of(&self.pose.rotation).transposed();
+        let (rotation, position) = (Matrix::<V>::of(&self.pose.rotation), self.pose.position);
         let margin = convex.radius + PAIR_ERROR * convex.reach + f64::MIN_POSITIVE;
+        if let Core::Cuboid(half_extents) = convex.core {
+            // The last term covers the rounding of the sum with the position.
+            let extent = rotation.abs().apply(half_extents) + V::splat(margin) + position.abs() * f64::EPSILON;
+            return Aabb { min: position - extent, max: position + extent };
+        }
+        let rows = rotation.transposed();
         let extent = |row: V| convex.core.support(row).dot(row) + margin;
         Aabb {
             min: V::from_fn(|i| (self.pose.position[i] - extent(-rows.columns[i])).next_down()),

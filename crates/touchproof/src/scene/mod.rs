@@ -32,9 +32,8 @@ impl ShapeId {
     }
 }
 
-/// What every query reads of a shape, in one cache line.
+/// What every query reads of a shape, kept small for the cache.
 #[derive(Clone, Debug)]
-#[repr(align(64))]
 struct Slot<V: Vector> {
     shape: Option<Shape<V>>,
     pose: Pose<V>,
@@ -111,7 +110,7 @@ impl<V: Vector> Scene<V> {
             self.slots.len() as u32 - 1
         });
         self.tree.insert(slot, &shape.at(pose).bounding_box());
-        self.filters[slot as usize].is_unbounded = is_unbounded(&shape.at(pose));
+        self.filters[slot as usize].is_unbounded = shape.0.is_unbounded();
         self.is_filtered |= self.filters[slot as usize].is_unbounded;
         self.slots[slot as usize] = Slot { shape: Some(shape), pose };
         self.len += 1;
@@ -193,10 +192,12 @@ impl<V: Vector> Scene<V> {
                 held.pose = pose_of(ShapeId { slot, generation }, held.pose);
             }
         }
+        let mut placed = Vec::new();
         self.tree.update_all(|slots, boxes| {
-            for (bounds, &slot) in boxes.iter_mut().zip(slots) {
-                *bounds = self.slots[slot as usize].placed().bounding_box();
-            }
+            // Fetching all of them before working on any lets the waits for memory overlap.
+            placed.clear();
+            placed.extend(slots.iter().map(|&slot| self.slots[slot as usize].placed()));
+            boxes.iter_mut().zip(&placed).for_each(|(bounds, placed)| *bounds = placed.bounding_box());
         });
     }
 
@@ -288,9 +289,4 @@ impl<V: Vector> Slot<V> {
     fn placed(&self) -> Placed<'_, V> {
         self.shape.as_ref().expect("the tree holds no vacant slot").at(self.pose)
     }
-}
-
-fn is_unbounded<V: Vector>(placed: &Placed<'_, V>) -> bool {
-    let bounds = placed.bounding_box();
-    (0..V::DIM).any(|axis| (bounds.max[axis] - bounds.min[axis]).is_infinite())
 }

@@ -1,7 +1,7 @@
 //! One shape against a scene.
 
 use super::arrangement::in_order;
-use super::{Scene, ShapeId, is_unbounded};
+use super::{Scene, ShapeId};
 use crate::error::Error;
 use crate::math::Vector;
 use crate::query::Groups;
@@ -23,7 +23,7 @@ impl<V: Vector> Scene<V> {
 
     /// The shapes [within](Placed::within) a distance of a probe, among those that its groups meet.
     pub fn shapes_within(&self, probe: &Placed<'_, V>, distance: f64, groups: Groups) -> Vec<ShapeId> {
-        let meets = self.met_by(groups, is_unbounded(probe));
+        let meets = self.met_by(groups, probe.geometry.is_unbounded());
         self.near(probe, distance, |slot| meets(slot) && probe.within(&self.placed(slot), distance))
     }
 

@@ -15,11 +15,14 @@ struct Site {
     center: f64,
     /// Unit tiles at whole positions, so that every contact is exact.
     tiled: bool,
+    has_floors: bool,
 }
 
-const EVERYDAY: Site = Site { size: 1.0, spread: 7.0, center: 0.0, tiled: false };
-const SITES: [Site; 7] = [
+const EVERYDAY: Site = Site { size: 1.0, spread: 7.0, center: 0.0, tiled: false, has_floors: false };
+const SITES: [Site; 9] = [
     EVERYDAY,
+    Site { has_floors: true, ..EVERYDAY },
+    Site { has_floors: true, size: 1e29, ..EVERYDAY },
     Site { spread: 150.0, ..EVERYDAY },
     Site { tiled: true, ..EVERYDAY },
     Site { center: 4e15, tiled: true, ..EVERYDAY },
@@ -34,6 +37,12 @@ impl Site {
             _ if self.tiled => Shape::cuboid(V::from_fn(|_| self.size / 2.0)).unwrap(),
             0 => Shape::cuboid(V::from_fn(|axis| self.size * if axis == 0 { 9.0 } else { 0.0 })).unwrap(),
             1 => Shape::ball(0.0).unwrap(),
+            2 if self.has_floors => Shape::half_space(random_vector::<V>(rng, 1.0)).unwrap(),
+            3 => Shape::ellipsoid(V::from_fn(|_| self.size * between(rng, 0.1, 1.0))).unwrap(),
+            4 => {
+                let mut part = || (random_solid(rng, self.size / 2.0), Site { spread: 0.5, ..*self }.pose(rng));
+                Shape::compound(&[part(), part()]).unwrap()
+            }
             _ => random_solid(rng, self.size),
         }
     }
@@ -76,12 +85,17 @@ fn edit<V: Vector>(scene: &mut Scene<V>, site: &Site, count: usize, rng: &mut Rn
     }
 }
 
+fn is_bounded<V: Vector>(placed: &Placed<'_, V>) -> bool {
+    placed.bounding_sphere().radius().is_finite()
+}
+
 fn every_pair<V: Vector>(scene: &Scene<V>) -> Vec<([ShapeId; 2], [Placed<'_, V>; 2])> {
     let ignored: BTreeSet<_> = scene.ignored_pairs().collect();
     let pairs = scene.ids().flat_map(|a| scene.ids().filter(move |&b| a < b).map(move |b| [a, b]));
     let meet = |&[a, b]: &[ShapeId; 2]| scene.groups(a).unwrap().allows(scene.groups(b).unwrap());
     let placed = |pair: [ShapeId; 2]| (pair, pair.map(|id| scene.get(id).unwrap()));
-    pairs.filter(|pair| meet(pair) && !ignored.contains(pair)).map(placed).collect()
+    let is_bounded = |&id: &ShapeId| is_bounded(&scene.get(id).unwrap());
+    pairs.filter(|pair| meet(pair) && pair.iter().any(is_bounded) && !ignored.contains(pair)).map(placed).collect()
 }
 
 /// Gives the number of touching pairs.
@@ -106,7 +120,7 @@ fn check<V: Vector>(scene: &Scene<V>, site: &Site, rng: &mut Rng) -> usize {
         let partners = touching.iter().filter(|pair| pair.contains(&id)).map(|&[a, b]| if a == id { b } else { a });
         assert_eq!(scene.touched_by(id).unwrap(), partners.collect::<Vec<_>>());
     }
-    let (shape, groups) = (site.shape(rng), Groups { member_of: 1, meets: 2 });
+    let (shape, groups) = (Site { has_floors: false, ..*site }.shape(rng), Groups { member_of: 1, meets: 2 });
     let probe = shape.at(site.pose(rng));
     let is_near = |&id: &ShapeId| {
         scene.groups(id).unwrap().allows(groups) && probe.within(&scene.get(id).unwrap(), 2.0 * site.size)

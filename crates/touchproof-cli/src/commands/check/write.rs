@@ -134,5 +134,8 @@ pub fn picture<V: Vector>(out: &mut dyn Write, findings: &Findings<'_, V>) -> Re
         let caption = format!("{a} and {b}: {}, {}", pair.status.word(), amount(findings, pair));
         picture.mark([pair.separation.point_a, pair.separation.point_b], caption.trim_end_matches([',', ' ']));
     }
+    for Remark { part, remark } in assembly.invalid.iter().chain(&assembly.notes) {
+        picture.note(&format!("{part}: {remark}"));
+    }
     Ok(picture.write(out)?)
 }

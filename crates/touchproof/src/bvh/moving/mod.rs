@@ -1,15 +1,19 @@
 //! A tree of boxes over items that come, go and move: the shapes of a scene.
 //!
 //! Each node has up to eight children, and all items are at one depth. Boxes stay in double precision and are only
-//! compared, so the tree filters as well at 1e30 or among subnormals as at 1. Edits mend the tree where they happen.
-//! Once they have worn it, it is built anew, at a cost that is spread over as many edits as there are items.
+//! compared, so the tree filters as well at 1e30 or among subnormals as at 1. Widening a box by a margin rounds,
+//! but never short of a side that the exact sum reaches, since that side is a float itself.
+//!
+//! Edits mend the tree where they happen. Once they have worn it, it is built anew, at a cost that is
+//! spread over half as many edits as there are items.
 
 mod build;
 mod node;
+mod pairs;
 mod search;
 
 use node::{NOWHERE, Node, WIDTH, girth};
-pub(crate) use search::PairVisitor;
+pub(crate) use pairs::PairVisitor;
 
 use crate::math::{Aabb, Vector, VectorExt, power_of_two};
 

@@ -1,0 +1,152 @@
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::{Run, example, run, touchproof};
+
+/// Unit squares with these left edges, named a, b, c and so on.
+fn squares(lefts: &[f64]) -> String {
+    let square = |(left, name): (&f64, char)| json!({"name": name, "type": "box", "half_extents": [0.5, 0.5], "position": [left + 0.5, 0]});
+    json!({"bodies": lefts.iter().zip('a'..).map(square).collect::<Vec<_>>()}).to_string()
+}
+
+fn check(options: &str, scene: &str) -> Run {
+    run(&["check", "-"].into_iter().chain(options.split_whitespace()).collect::<Vec<_>>(), scene)
+}
+
+fn findings(run: &Run) -> Value {
+    serde_json::from_str(&run.stdout).unwrap()
+}
+
+fn listed(run: &Run) -> Vec<String> {
+    let line = |pair: &Value| ["a", "b", "status"].map(|field| pair[field].as_str().unwrap()).join(" ");
+    findings(run)["pairs"].as_array().unwrap().iter().map(line).collect()
+}
+
+fn in_folder(files: &[(&str, &str)]) -> (TempDir, impl Fn(&str) -> Run + use<>) {
+    let folder = TempDir::new().unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    let path = folder.path().to_owned();
+    (folder, move |arguments| {
+        let output = touchproof(&["check"]).args(arguments.split(' ')).current_dir(&path).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    })
+}
+
+/// An OBJ object: the first `faces` of a cube's six, about the origin. Indices count back from its last vertex.
+fn cube(name: &str, half: f64, faces: usize) -> String {
+    let corner = |index: u8| [0, 1, 2].map(|bit| if index >> bit & 1 == 1 { half } else { -half });
+    let vertices: String = (0..8).map(corner).map(|[x, y, z]| format!("v {x} {y} {z}\n")).collect();
+    let quads = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
+    let face = |quad: &[i32; 4]| format!("f {}\n", quad.map(|corner| (corner - 8).to_string()).join(" "));
+    format!("o {name}\n{vertices}{}", quads[..faces].iter().map(face).collect::<String>())
+}
+
+#[test]
+fn the_options_decide_what_offends() {
+    for (left, options, status, word) in [
+        (1.25, "", 0, "apart"),
+        (1.0 + 1e-15, "", 0, "apart"),
+        (1.0, "", 1, "touching"),
+        (1.0, "--tolerance 0", 0, "touching"),
+        (0.75, "", 1, "overlapping"),
+        (0.75, "--tolerance 0.25", 0, "touching"),
+        (0.75, "--tolerance 0.24", 1, "overlapping"),
+        (1.25, "--clearance 0.25", 0, "apart"),
+        (1.25, "--clearance 0.25000000000000006", 1, "apart"),
+        (1.25, "--clearance 0.3 --tolerance 0.06", 0, "apart"),
+        (1.0, "--clearance 0.3 --tolerance 0.06", 1, "touching"),
+        (1.0, "--clearance 0", 1, "touching"),
+    ] {
+        let run = check(&format!("{options} --json"), &squares(&[0.0, left]));
+        assert_eq!((run.status, listed(&run)), (status, vec![format!("a b {word}")]), "{left} {options}");
+        assert_eq!(findings(&run)["clear"], status == 0);
+    }
+    for options in ["--tolerance -1", "--clearance NaN", "--clearance 1,5", "--ignore a z"] {
+        assert_eq!(check(options, &squares(&[0.0, 2.0])).status, 2, "{options}");
+    }
+}
+
+#[test]
+fn many_parts_list_only_what_matters_with_the_worst_first() {
+    let mut lefts: Vec<_> = (0..12).map(|index| f64::from(2 * index)).collect();
+    lefts[5] = 9.5;
+    assert_eq!(listed(&check("--json", &squares(&lefts))), ["e f apart"]);
+    assert_eq!(listed(&check("--json --all", &squares(&lefts))).len(), 66);
+    (lefts[1], lefts[9]) = (1.0, 16.5);
+    let run = check("--json --clearance 0.75", &squares(&lefts));
+    assert_eq!(listed(&run), ["i j overlapping", "a b touching", "e f apart"]);
+    assert_eq!(check("--ignore j i --ignore a b", &squares(&lefts)).status, 0);
+    let text = check("", &squares(&lefts)).stdout;
+    assert!(text.contains("depth 0.5") && text.contains("1 pair overlaps, 1 pair touches"), "{text}");
+}
+
+#[test]
+fn groups_sensors_and_half_spaces_are_heeded() {
+    let scene = json!({"bodies": [
+        {"name": "floor", "type": "half_space", "normal": [0, 1]},
+        {"name": "wall", "type": "half_space", "normal": [1, 0]},
+        {"name": "ghost", "type": "ball", "radius": 1, "meets": []},
+        {"name": "eye", "type": "ball", "radius": 1, "sensor": true},
+        {"name": "ball", "type": "ball", "radius": 1, "position": [0.5, 3]}]});
+    assert_eq!(listed(&check("--json", &scene.to_string())), ["wall ball overlapping", "floor ball apart"]);
+}
+
+#[test]
+fn objects_are_solid_parts_and_an_open_one_is_noted() {
+    let (nested, open) = (cube("shell", 2.0, 6) + &cube("core", 1.0, 6), cube("tray", 3.0, 5));
+    let (_folder, check) = in_folder(&[("nested.OBJ", &nested), ("open.obj", &open), ("part.step", "ISO-10303-21;")]);
+    assert_eq!(listed(&check("nested.OBJ --json")), ["shell core overlapping"]);
+    assert_eq!(listed(&check("nested.OBJ open.obj --json"))[1], "nested.OBJ:shell open.obj apart");
+    assert_eq!(listed(&check("open.obj open.obj --json")), ["open.obj open.obj#2 touching"]);
+    let whole = check("nested.OBJ open.obj --whole");
+    assert!(whole.status == 0 && whole.stdout.contains("open mesh (4 open edges)"), "{}", whole.stdout);
+    let step = check("open.obj part.step");
+    assert!(step.status == 2 && step.stderr.contains("export a mesh"));
+}
+
+#[test]
+fn a_map_is_checked_around_an_invalid_feature() {
+    let feature = |name: &str, rings: Value| json!({"type": "Feature", "properties": {"name": name}, "geometry": {"type": "Polygon", "coordinates": rings}});
+    let hole = json!([[1, 1], [2, 1], [2, 2], [1, 1]]);
+    let map = json!({"type": "FeatureCollection", "features": [
+        feature("Bow", json!([[[5, 0], [7, 2], [7, 0], [5, 2], [5, 0]]])),
+        feature("Host", json!([[[0, 0], [3, 0], [3, 3], [0, 3], [0, 0]], hole])),
+        feature("Enclave", json!([hole]))]});
+    let (_folder, check) = in_folder(&[("map.json", &map.to_string()), ("cube.obj", &cube("cube", 1.0, 6))]);
+    let run = check("map.json --tolerance 1e-9 --json");
+    assert_eq!((run.status, listed(&run)), (2, vec!["Host Enclave touching".to_owned()]));
+    assert_eq!(findings(&run)["invalid"][0]["part"], "Bow");
+    assert!(run.stderr.contains("Bow") && run.stderr.contains("crosses itself at (6.0, 1.0)"), "{}", run.stderr);
+    assert!(check("map.json cube.obj").stderr.contains("map.json is 2D but cube.obj is 3D"));
+}
+
+#[test]
+fn a_picture_keeps_names_as_text_and_never_replaces_an_input() {
+    let drawing = r#"<svg xmlns="http://www.w3.org/2000/svg"><rect id="&lt;b&gt;" width="2" height="2"/>
+        <circle id="c" r="1"/></svg>"#;
+    let scene = r#"{"bodies": [{"type": "polygon", "file": "in.svg"}]}"#;
+    let (folder, check) = in_folder(&[("in.svg", drawing), ("scene.json", scene)]);
+    assert_eq!(check("in.svg --svg out.svg").status, 1);
+    let picture = fs::read_to_string(folder.path().join("out.svg")).unwrap();
+    assert!(picture.contains("1. &lt;b&gt; and c: overlapping") && !picture.contains("<b>"));
+    assert_eq!(check("in.svg --svg -").stdout, picture);
+    for arguments in ["in.svg --svg ./in.svg", "scene.json --svg in.svg", "in.svg --svg - --json"] {
+        assert_eq!(check(arguments).status, 2, "{arguments}");
+    }
+    assert_eq!(check("in.svg --svg out.svg --ignore c d").status, 2);
+    assert_eq!(fs::read_to_string(folder.path().join("in.svg")).unwrap(), drawing);
+    assert_eq!(fs::read_to_string(folder.path().join("out.svg")).unwrap(), picture);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 3);
+}
+
+#[test]
+fn the_example_has_one_clash() {
+    let run = run(&["check", &example("bracket.json"), "--tolerance", "1e-9", "--json"], "");
+    assert_eq!(
+        (run.status, &listed(&run)[..2]),
+        (1, &["motor cable overlapping", "base bracket touching"].map(String::from)[..])
+    );
+}
