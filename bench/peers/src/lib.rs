@@ -4,6 +4,7 @@
 
 mod box2d;
 mod crowd;
+pub mod mesh;
 mod parry;
 mod workload;
 

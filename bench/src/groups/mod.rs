@@ -2,6 +2,7 @@
 
 mod batch;
 mod exact;
+mod mesh;
 mod scene;
 mod separation;
 mod threads;
@@ -17,4 +18,4 @@ pub struct Group {
 }
 
 pub const GROUPS: &[Group] =
-    &[touches::GROUP, separation::GROUP, batch::GROUP, threads::GROUP, exact::GROUP, scene::GROUP];
+    &[touches::GROUP, separation::GROUP, batch::GROUP, threads::GROUP, exact::GROUP, mesh::GROUP, scene::GROUP];
