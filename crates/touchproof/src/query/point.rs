@@ -37,7 +37,7 @@ impl<V: Vector> Placed<'_, V> {
     pub fn contains(&self, point: impl Into<V>) -> bool {
         Pose::from_position(point).is_ok_and(|pose| match &self.geometry.kind {
             Kind::Convex(convex) => Piece::whole(convex, &self.pose).contains(pose.position),
-            _ => self.touches(&Placed { geometry: &Geometry::new(Kind::Convex(Convex::DOT)), pose }),
+            _ => super::concave::contains(self, &Placed { geometry: &Geometry::new(Kind::Convex(Convex::DOT)), pose }),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::{Convex, Core, Geometry, Kind, MassProperties, Shape};
+use super::{Convex, Core, Geometry, MassProperties, Shape};
 use crate::error::{Error, check_range, check_size};
 use crate::exact::lowest_bit_of;
 use crate::math::{Matrix, Vec3, Vector, VectorExt};
@@ -69,7 +69,7 @@ impl<V: Vector> Geometry<V> {
     /// Whether it is or holds a half-space.
     #[inline]
     pub fn is_unbounded(&self) -> bool {
-        matches!(&self.kind, Kind::Convex(convex) if convex.is_unbounded())
+        !self.floors().is_empty()
     }
 }
 

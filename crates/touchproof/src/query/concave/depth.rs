@@ -90,17 +90,34 @@ impl<V: Vector> Meeting<'_, V> {
 
     fn deepen(&self, best: &mut Deepest<V>) {
         let (mut probes, noise) = (Probes::default(), self.noise());
+        // The ways out that the last few facets took often show that the next one is no deeper.
+        let (mut ways_out, mut measured) = ([V::ZERO; 4], 0);
         self.near_elements(0.0, &mut |facet, index| {
             let (corners, element) = (self.surface.corners(facet), self.element(index));
-            let most = element.most_depth(&corners, self.slack);
-            if most > best.depth + noise {
-                best.offer(self.in_order(self.ask(facet, index, |pair| pair.measure(None))), noise);
+            if element.is_apart(&corners, self.slack) {
+                return 0.0;
             }
-            if matches!(element, Element::Facet(_)) && most >= -self.slack {
+            let most = if let Element::Facet(_) = element {
+                let most = element.most_depth(&corners, &[], noise);
                 probes.add([facet, index], (most > noise).then_some(most));
+                most
+            } else {
+                element.most_depth(&corners, &ways_out, best.depth + noise)
+            };
+            if most > best.depth + noise {
+                self.ask(facet, index, |pair| {
+                    let found = pair.measure(None);
+                    ways_out[measured % ways_out.len()] = pair.a_in_world.rotation.unapply(found.normal);
+                    measured += 1;
+                    best.offer(self.in_order(found), noise);
+                });
             }
             0.0
         });
+        // A half-space has given its true depth by now.
+        if self.b.is_floor() {
+            return;
+        }
         self.fit_balls(probes.crossing.iter().map(|probe| probe.1).chain(probes.spread), best);
     }
 }

@@ -3,7 +3,7 @@
 use super::parts::Part;
 use crate::exact::{PAIR_ERROR, SUBNORMAL_ERROR};
 use crate::math::{Aabb, Matrix, Vector, VectorExt};
-use crate::shape::Placed;
+use crate::shape::{Form, Placed};
 
 /// From the shape's origin to a point of it that is furthest along a unit direction, both in the world's axes.
 pub(super) fn extent<V: Vector>(placed: &Placed<'_, V>, direction: V) -> V {
@@ -34,5 +34,9 @@ pub(in crate::query) fn bounding_box<V: Vector>(placed: &Placed<'_, V>) -> Aabb<
         let furthest = extent(placed, V::axis(axis) * sense)[axis];
         placed.pose.position[axis] + (furthest + extent_error(placed) * sense)
     };
-    Aabb { min: V::from_fn(|i| side(i, -1.0).next_down()), max: V::from_fn(|i| side(i, 1.0).next_up()) }
+    let bounded = Aabb { min: V::from_fn(|i| side(i, -1.0).next_down()), max: V::from_fn(|i| side(i, 1.0).next_up()) };
+    placed.geometry.floors().iter().map(|&index| Part::of(placed, index)).fold(bounded, |all, part| match part.form {
+        Form::Convex(floor) => all.union(&part.piece(floor).half_space_bounds()),
+        Form::Surface(_) => all,
+    })
 }

@@ -3,6 +3,7 @@
 //! Shadows that are apart on any axis prove a gap, so the rounding of an axis does no harm. Only that of the shadows
 //! counts, and the caller's slack covers it.
 
+use super::floor::Floor;
 use crate::exact::UNDERFLOW;
 use crate::math::{Frame, Vector, VectorExt, larger, smaller};
 use crate::shape::{Convex, facet};
@@ -12,6 +13,8 @@ use crate::shape::{Convex, facet};
 pub(super) enum Element<'a, V: Vector> {
     Facet([V; 3]),
     Convex(&'a Convex<V>, &'a Frame<V>),
+    /// It answers for its own normal, whatever axis it is asked about.
+    Floor(Floor<V>),
 }
 
 #[inline(always)]
@@ -46,6 +49,7 @@ impl<V: Vector> Element<'_, V> {
         match self {
             Self::Facet(corners) => facet::middle(*corners),
             Self::Convex(convex, frame) => frame.apply(convex.center),
+            Self::Floor(floor) => floor.up * floor.level,
         }
     }
 
@@ -55,6 +59,7 @@ impl<V: Vector> Element<'_, V> {
         let (own_low, own_high) = shadow(facet, axis);
         let (low, high) = match self {
             Self::Facet(corners) => shadow(corners, axis),
+            Self::Floor(floor) => return (shadow(facet, floor.up).0 - floor.level) * axis.safe_length(),
             Self::Convex(convex, frame) => {
                 let (local, level) = (frame.rotation.unapply(axis), frame.origin.dot(axis));
                 (convex.core.support(-local).dot(local) + level, convex.core.support(local).dot(local) + level)
@@ -106,18 +111,20 @@ impl<V: Vector> Element<'_, V> {
         };
         let theirs = match self {
             Self::Facet(corners) => foremost(*corners, -between),
+            Self::Floor(_) => return false,
             Self::Convex(convex, frame) => frame.apply(convex.core.support(frame.rotation.unapply(-between))),
         };
         self.parted_by(facet, theirs - foremost(*facet, between), limit) || self.is_apart(facet, limit)
     }
 
-    /// No less than the depth of the overlap, to round-off; negative where they are apart by that much.
-    pub fn most_depth(&self, facet: &[V; 3], slack: f64) -> f64 {
+    /// No less than the depth of the overlap, to round-off. Once it is down to `floor`, no more axes are tried.
+    pub fn most_depth(&self, facet: &[V; 3], likely_axes: &[V], floor: f64) -> f64 {
         let mut least = f64::INFINITY;
-        self.any_axis(facet, |axis| {
+        let mut try_axis = |axis: V| {
             least = axis.unit().map_or(least, |axis| least.min(self.radius() - self.shadow_gap(facet, axis)));
-            least < -slack
-        });
+            least <= floor
+        };
+        _ = likely_axes.iter().any(|&axis| try_axis(axis)) || self.any_axis(facet, try_axis);
         least
     }
 }

@@ -5,7 +5,7 @@ use super::parts::near_parts;
 use crate::convex::Separation;
 use crate::exact::PAIR_ERROR;
 use crate::math::Vector;
-use crate::shape::Placed;
+use crate::shape::{Form, Placed};
 
 /// A pair is passed over unless it could beat the best by this share of the size, so that ties are not all measured.
 const TIE: f64 = 4.0 * PAIR_ERROR;
@@ -24,10 +24,10 @@ pub(in crate::query) fn gap<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> 
 }
 
 impl<V: Vector> Meeting<'_, V> {
-    /// The separation, if it is less than `limit`.
-    fn gap(&self, mut limit: f64) -> Option<Separation<V>> {
-        let (mut best, mut axis) = (None, V::ZERO);
-        self.near_elements(limit, &mut |facet, index| {
+    /// The separation, if it is less than the given one.
+    fn gap(&self, given: f64) -> Option<Separation<V>> {
+        let (mut limit, mut best, mut axis) = (given, None, V::ZERO);
+        let mut measure = |facet: usize, index: usize| {
             let (corners, element) = (self.surface.corners(facet), self.element(index));
             let padded = limit + self.slack;
             if !element.parted_by(&corners, axis, padded) && !element.is_far(&corners, padded) {
@@ -40,7 +40,25 @@ impl<V: Vector> Meeting<'_, V> {
                 });
             }
             limit
-        });
+        };
+        let first_limit = self.facing_facets().map_or(given, |[facet, index]| measure(facet, index));
+        self.near_elements(first_limit, &mut measure);
         best.map(|best| self.in_order(best))
+    }
+
+    /// Between two large surfaces, hops to the nearest point and back lead to a close pair, whose gap then rules out
+    /// most of the search.
+    fn facing_facets(&self) -> Option<[usize; 2]> {
+        const LARGE: usize = 256;
+        const ROUND_TRIPS: usize = 3;
+        let Form::Surface(other) = self.b.form else { return None };
+        (self.surface.facets.len().min(other.facets.len()) >= LARGE).then(|| {
+            let (mut facets, mut point) = ([0; 2], self.surface.bounds.center());
+            for _ in 0..ROUND_TRIPS {
+                (facets[1], point, _) = other.nearest(self.b_in_a.unapply(point));
+                (facets[0], point, _) = self.surface.nearest(self.b_in_a.apply(point));
+            }
+            facets
+        })
     }
 }

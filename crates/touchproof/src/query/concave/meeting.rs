@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::facets::Element;
+use super::floor::Floor;
 use super::parts::{Part, size_and_slack};
 use crate::bvh::RigidTree;
 use crate::convex::{Pair, Separation};
@@ -62,15 +63,21 @@ impl<'a, V: Vector> Meeting<'a, V> {
         limit: f64,
         visit: &mut dyn FnMut(usize, usize) -> f64,
     ) {
+        if let Some(floor) = Floor::of(self.b.form, &self.b_in_a) {
+            return floor.near_items(a, self.slack, limit, &mut |item| visit(item, 0));
+        }
         let b = b.map_or_else(|| Cow::Owned(RigidTree::single(&self.b.form.core_bounds())), Cow::Borrowed);
-        a.pairs(&b, &self.b_in_a, self.slack + self.b.form.radius(), limit, visit);
+        let radius = self.b.form.radius();
+        a.pairs(&b, &self.b_in_a, self.slack, limit + radius, &mut |i, j| visit(i, j) + radius);
     }
 
     /// A facet of `b`, or all of it if it is convex.
     #[inline(always)]
     pub fn element(&self, index: usize) -> Element<'_, V> {
         match self.b.form {
-            Form::Convex(convex) => Element::Convex(convex, &self.b_in_a),
+            Form::Convex(convex) => {
+                Floor::of(self.b.form, &self.b_in_a).map_or(Element::Convex(convex, &self.b_in_a), Element::Floor)
+            }
             Form::Surface(other) => {
                 let [a, b, c] = other.corners(index);
                 Element::Facet([self.b_in_a.apply(a), self.b_in_a.apply(b), self.b_in_a.apply(c)])

@@ -6,6 +6,7 @@
 mod depth;
 mod extent;
 mod facets;
+mod floor;
 mod gap;
 mod inner_ball;
 mod meeting;
@@ -22,7 +23,7 @@ pub(super) use patch::patch;
 pub(super) use pieces::near_pieces;
 pub(super) use proof::proof;
 pub(super) use ray::cast_ray;
-pub(super) use verdict::within;
+pub(super) use verdict::{contains, within};
 
 use crate::convex::Separation;
 use crate::math::Vector;

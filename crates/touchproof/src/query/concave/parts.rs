@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::extent::extent_error;
+use super::floor::Floor;
 use crate::bvh::RigidTree;
 use crate::convex::Piece;
 use crate::exact::{ExactFrame, PAIR_ERROR, SUBNORMAL_ERROR, lowest_bit_of};
@@ -28,6 +30,11 @@ impl<'a, V: Vector> Part<'a, V> {
                 Self { form: member.form(), pose: &placed.pose, inner: &member.poses, first_piece: member.first_piece }
             }
         }
+    }
+
+    #[inline]
+    pub fn is_floor(&self) -> bool {
+        matches!(self.form, Form::Convex(convex) if convex.is_unbounded())
     }
 
     /// A convex shape in this part's frame.
@@ -75,7 +82,7 @@ pub(super) fn noise<V: Vector>(a: &Part<'_, V>, b: &Part<'_, V>) -> f64 {
 
 /// The tree of a shape's parts, and how far the shape reaches beyond its boxes.
 #[inline]
-pub(super) fn parts_tree<'a, V: Vector>(placed: &Placed<'a, V>) -> (Cow<'a, RigidTree>, f64) {
+fn parts_tree<'a, V: Vector>(placed: &Placed<'a, V>) -> (Cow<'a, RigidTree>, f64) {
     match placed.geometry.form() {
         Ok(form) => (Cow::Owned(RigidTree::single(&form.core_bounds())), form.radius()),
         Err(compound) => (Cow::Borrowed(&compound.tree), 0.0),
@@ -86,7 +93,7 @@ pub(super) fn parts_tree<'a, V: Vector>(placed: &Placed<'a, V>) -> (Cow<'a, Rigi
 pub(super) fn near_parts<'a, V: Vector>(
     a: &'a Placed<'_, V>,
     b: &'a Placed<'_, V>,
-    limit: f64,
+    mut limit: f64,
     visit: &mut dyn FnMut(Part<'a, V>, Part<'a, V>) -> f64,
 ) {
     if a.geometry.form().is_ok() && b.geometry.form().is_ok() {
@@ -96,7 +103,31 @@ pub(super) fn near_parts<'a, V: Vector>(
     let ((a_tree, a_radius), (b_tree, b_radius)) = (parts_tree(a), parts_tree(b));
     let offset = b.pose.position - a.pose.position;
     let turned = |placed: &Placed<'_, V>, origin| Frame { rotation: Matrix::of(&placed.pose.rotation), origin };
+    let slack = extent_error(a) + extent_error(b) + PAIR_ERROR * offset.taxicab();
+    // Each pair comes up once: in the search that its number of half-spaces in each shape belongs to.
+    let mut offer = |limit: &mut f64, [i, j]: [usize; 2], floors: [bool; 2]| {
+        let parts = [Part::of(a, i), Part::of(b, j)];
+        if *limit >= 0.0 && parts.map(|part| part.is_floor()) == floors {
+            *limit = visit(parts[0], parts[1]);
+        }
+        *limit
+    };
+    let floor = |placed: &Placed<'_, V>, index, origin, other: &Placed<'_, V>| {
+        let part = Part::of(placed, index);
+        Floor::of(part.form, &turned(other, V::ZERO).sees(&part.frame_at(origin)))
+    };
+    for &i in a.geometry.floors() {
+        b.geometry.floors().iter().for_each(|&j| _ = offer(&mut limit, [i, j], [true, true]));
+        if let Some(floor) = floor(a, i, -offset, b) {
+            floor.near_items(&b_tree, slack + b_radius, limit, &mut |j| offer(&mut limit, [i, j], [true, false]));
+        }
+    }
+    for &j in b.geometry.floors() {
+        if let Some(floor) = floor(b, j, offset, a) {
+            floor.near_items(&a_tree, slack + a_radius, limit, &mut |i| offer(&mut limit, [i, j], [false, true]));
+        }
+    }
     let b_in_a = turned(a, V::ZERO).sees(&turned(b, offset));
-    let slack = PAIR_ERROR * (a.geometry.reach() + b.geometry.reach() + offset.taxicab()) + a_radius + b_radius;
-    a_tree.pairs(&b_tree, &b_in_a, slack, limit, &mut |i, j| visit(Part::of(a, i), Part::of(b, j)));
+    let radii = a_radius + b_radius;
+    a_tree.pairs(&b_tree, &b_in_a, slack, limit + radii, &mut |i, j| offer(&mut limit, [i, j], [false; 2]) + radii);
 }

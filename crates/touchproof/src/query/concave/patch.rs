@@ -4,7 +4,7 @@
 //! of pieces takes, of all the normals that suit it, the one that suits the most pairs.
 
 use super::parts::noise;
-use super::pieces::{Place, near_places, piece};
+use super::pieces::{Place, near_places, with_pair};
 use super::{separation, within};
 use crate::convex::{Pair, Patch, Separation};
 use crate::math::{Vec2, Vector, VectorExt, power_of_two};
@@ -23,15 +23,17 @@ struct Contact<'a, V: Vector> {
     noise: f64,
 }
 
-fn with_pair<V: Vector, T>([a, b]: &[Place<'_, V>; 2], question: impl FnOnce(&Pair<'_, V>) -> T) -> T {
-    question(&Pair::new(a.0.piece(&piece(a)), b.0.piece(&piece(b))))
-}
-
-/// The gap between the shadows of a pair on a unit direction of the world.
-fn gap_along<V: Vector>(pair: &Pair<'_, V>, normal: V) -> f64 {
-    let normal = pair.a_in_world.rotation.unapply(normal);
-    let lowest = pair.b_in_a.apply(pair.b.convex.core.support(-pair.b_in_a.rotation.unapply(normal)));
-    (lowest - pair.a.convex.core.support(normal)).dot(normal) - pair.radii()
+impl<V: Vector> Contact<'_, V> {
+    /// The gap between the shadows of the pair on a unit direction of the world.
+    fn gap_along(&self, pair: &Pair<'_, V>, normal: V) -> f64 {
+        if self.places.iter().any(|(part, _)| part.is_floor()) {
+            let is_own = (normal - self.nearest.normal).largest() <= SAME;
+            return if is_own { self.nearest.distance } else { f64::NEG_INFINITY };
+        }
+        let normal = pair.a_in_world.rotation.unapply(normal);
+        let lowest = pair.b_in_a.apply(pair.b.convex.core.support(-pair.b_in_a.rotation.unapply(normal)));
+        (lowest - pair.a.convex.core.support(normal)).dot(normal) - pair.radii()
+    }
 }
 
 /// Up to `most` pairs of pieces within the margin, with their normals agreed on, those of the commonest first.
@@ -59,7 +61,10 @@ fn contacts<'a, V: Vector>(
     let suited = |contact: &Contact<'_, V>| {
         let level = least - contact.noise;
         with_pair(&contact.places, |pair| {
-            normals.iter().rev().fold(0, |bits, &normal| bits << 1 | u64::from(gap_along(pair, normal) >= level))
+            normals
+                .iter()
+                .rev()
+                .fold(0, |bits, &normal| bits << 1 | u64::from(contact.gap_along(pair, normal) >= level))
         })
     };
     let suits: Vec<u64> = all.iter().map(suited).collect();
@@ -70,7 +75,9 @@ fn contacts<'a, V: Vector>(
         let rank = ranking.iter().position(|&normal| bits >> normal & 1 == 1);
         if let Some(normal) = rank.map(|rank| normals[ranking[rank]]) {
             // A pair that is further apart than that lies beside the contact, in the shadow of its neighbours.
-            if with_pair(&contact.places, |pair| gap_along(pair, normal)) < contact.nearest.distance - contact.noise {
+            if with_pair(&contact.places, |pair| contact.gap_along(pair, normal))
+                < contact.nearest.distance - contact.noise
+            {
                 continue;
             }
             let point_b = contact.nearest.point_a + normal * contact.nearest.distance;

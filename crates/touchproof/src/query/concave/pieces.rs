@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::meeting::Meeting;
 use super::parts::{Part, near_parts};
 use crate::bvh::{RigidTree, STOP};
+use crate::convex::Pair;
 use crate::math::Vector;
 use crate::query::pieces::PieceVisitor;
 use crate::shape::{Convex, Form, Placed, facet};
@@ -19,7 +20,7 @@ fn tree<V: Vector>(form: Form<'_, V>) -> Option<&RigidTree> {
 }
 
 #[inline]
-pub(super) fn piece<'a, V: Vector>(&(part, index): &Place<'a, V>) -> Cow<'a, Convex<V>> {
+fn piece<'a, V: Vector>(&(part, index): &Place<'a, V>) -> Cow<'a, Convex<V>> {
     match part.form {
         Form::Convex(convex) => Cow::Borrowed(convex),
         Form::Surface(surface) => match &surface.region {
@@ -27,6 +28,10 @@ pub(super) fn piece<'a, V: Vector>(&(part, index): &Place<'a, V>) -> Cow<'a, Con
             None => Cow::Owned(facet::piece(surface.corners(index))),
         },
     }
+}
+
+pub(super) fn with_pair<V: Vector, T>([a, b]: &[Place<'_, V>; 2], question: impl FnOnce(&Pair<'_, V>) -> T) -> T {
+    question(&Pair::new(a.0.piece(&piece(a)), b.0.piece(&piece(b))))
 }
 
 /// Visits the pairs of pieces that may be within `margin`, for as long as `visit` returns true.

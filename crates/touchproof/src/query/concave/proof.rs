@@ -1,6 +1,9 @@
 //! Separating axes for concave shapes. There is one only where their convex hulls are apart.
 
 use super::extent::{extent, extent_error};
+use super::parts::Part;
+use super::pieces::with_pair;
+use super::within;
 use crate::convex::{Pair, Piece, Proof};
 use crate::exact::{Number, PAIR_ERROR};
 use crate::math::{Pose, Vector, VectorExt};
@@ -11,6 +14,9 @@ const MOST_POINTS: usize = 48;
 
 /// Grows a hull within each shape's own, until the axis that parts those parts the shapes, or there is none.
 pub(in crate::query) fn proof<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<Proof> {
+    if a.geometry.is_unbounded() || b.geometry.is_unbounded() {
+        return along_floor(a, b);
+    }
     let offset = b.pose.position - a.pose.position;
     let slack = extent_error(a) + extent_error(b) + PAIR_ERROR * offset.taxicab();
     let (mut axis, mut points) = (offset.unit().unwrap_or(V::axis(0)), [Vec::new(), Vec::new()]);
@@ -27,4 +33,12 @@ pub(in crate::query) fn proof<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -
         axis = (separation.distance > slack).then_some(separation.normal)?;
     }
     None
+}
+
+/// Only a half-space's own normal can part it from anything, and any piece of the other shape yields that exactly.
+fn along_floor<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<Proof> {
+    let is_bare =
+        |floor: &Placed<'_, V>, other: &Placed<'_, V>| floor.geometry.form().is_ok() && !other.geometry.is_unbounded();
+    let places = [a, b].map(|placed| (Part::of(placed, 0), 0));
+    ((is_bare(a, b) || is_bare(b, a)) && !within(a, b, 0.0)).then(|| with_pair(&places, |pair| pair.proof()))?
 }

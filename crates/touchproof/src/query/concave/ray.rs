@@ -28,6 +28,7 @@ pub(in crate::query) fn cast_ray<V: Vector>(placed: &Placed<'_, V>, ray: &Ray<V>
         cast.through(&Part::of(placed, 0));
         return cast.hit;
     };
+    compound.floors.iter().for_each(|&index| cast.through(&Part::of(placed, index)));
     let axes = Matrix::<V>::of(&placed.pose.rotation);
     let slack = PAIR_ERROR * (compound.reach + cast.start.taxicab()) + SUBNORMAL_ERROR;
     let [start, heading] = [cast.start, cast.heading].map(|vector| axes.unapply(vector).to_3d());

@@ -20,6 +20,19 @@ pub(in crate::query) fn within<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>, 
     found
 }
 
+/// Unlike a verdict on a pair, this is exact for curved parts too.
+pub(in crate::query) fn contains<V: Vector>(placed: &Placed<'_, V>, point: &Placed<'_, V>) -> bool {
+    let mut found = false;
+    near_parts(placed, point, 0.0, &mut |part, dot| {
+        found = match Meeting::of(&part, &dot) {
+            Ok(meeting) => meeting.within(0.0),
+            Err(pair) => pair.a.contains(point.pose.position),
+        };
+        if found { STOP } else { 0.0 }
+    });
+    found
+}
+
 impl<V: Vector> Meeting<'_, V> {
     fn within(&self, distance: f64) -> bool {
         // A convex shape is solid to its pieces, so it needs no test of what it swallows.
@@ -42,6 +55,8 @@ impl<V: Vector> Meeting<'_, V> {
     fn swallows(&self) -> bool {
         let other = match self.b.form {
             _ if !self.surface.is_solid() => return false,
+            // A curve's support points are rounded, but it holds its origin.
+            Form::Convex(convex) if !convex.is_polytope() => return self.encloses(V::ZERO),
             Form::Convex(convex) => return self.encloses(convex.core.support(V::axis(0))),
             Form::Surface(other) => other,
         };

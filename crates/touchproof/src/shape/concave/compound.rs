@@ -69,6 +69,16 @@ impl<V: Vector> Geometry<V> {
         if let Kind::Concave(concave) = &self.kind { Some(concave) } else { None }
     }
 
+    /// The numbers of the parts that are half-spaces. A shape that is no compound is its own part 0.
+    #[inline]
+    pub fn floors(&self) -> &[usize] {
+        match self.form() {
+            Ok(Form::Convex(convex)) if convex.is_unbounded() => &[0],
+            Ok(_) => &[],
+            Err(compound) => &compound.floors,
+        }
+    }
+
     /// The shape itself or, as the error, the compound that it is.
     #[inline]
     pub fn form(&self) -> Result<Form<'_, V>, &Compound<V>> {
@@ -124,6 +134,8 @@ impl<V: Vector> Member<V> {
 #[derive(Debug)]
 pub(crate) struct Compound<V: Vector> {
     pub members: Vec<Member<V>>,
+    /// The members that are half-spaces. The tree and the bounds hold only their origins.
+    pub floors: Vec<usize>,
     pub tree: RigidTree,
     pub bounds: Aabb<V>,
     pub reach: f64,
@@ -167,7 +179,8 @@ impl<V: Vector> Shape<V> {
         let bounds = Aabb::around(extents.iter().flat_map(|(bounds, _)| [bounds.min, bounds.max]));
         let reach = extents.iter().map(|&(_, reach)| reach).fold(0.0, f64::max);
         let error = members.iter().map(Member::error).fold(0.0, f64::max);
+        let floors = (0..count).filter(|&index| members[index].shape.0.is_unbounded()).collect();
         let tree = RigidTree::new(&bounds, count, |index| extents[index].0);
-        Ok(Concave::Compound(Compound { members, tree, bounds, reach, error, nesting }).into_shape())
+        Ok(Concave::Compound(Compound { members, floors, tree, bounds, reach, error, nesting }).into_shape())
     }
 }

@@ -1,7 +1,7 @@
 //! One edge or triangle, in floats. An edge repeats its end as a third corner.
 
 use crate::exact::triangle_normal;
-use crate::math::{Vector, VectorExt};
+use crate::math::{Vector, VectorExt, larger, smaller};
 use crate::shape::hull2::lexicographic;
 use crate::shape::{Convex, Core};
 
@@ -37,40 +37,44 @@ pub(crate) fn across<V: Vector>(direction: V) -> [V; 2] {
     [side, V::from_3d(direction.to_3d().cross(side.to_3d()))]
 }
 
-fn nearest_on_edge<V: Vector>(from: V, to: V, point: V) -> V {
-    let Some(along) = (to - from).unit() else { return from };
-    match (point - from).dot(along) {
-        ..=0.0 => from,
-        _ if (point - to).dot(along) >= 0.0 => to,
-        advance => from + along * advance,
-    }
-}
-
 /// The point of the facet that is nearest to `point`. It is that of a facet within round-off, however thin this is.
-pub(crate) fn nearest<V: Vector>(corners: [V; 3], point: V) -> V {
-    let [a, b, c] = corners;
+pub(crate) fn nearest<V: Vector>([a, b, c]: [V; 3], point: V) -> V {
+    // In this unit no square overflows, and those that underflow do not matter.
+    let per_length =
+        ((b - a).abs().upper((c - a).abs()).upper((point - a).abs()).largest() + f64::MIN_POSITIVE).recip();
+    let [first, second, target] = [b, c, point].map(|point| (point - a) * per_length);
+    // The share of the way along an edge, and the square of the distance from there.
+    let on_edge = |edge: V, target: V| {
+        let share = smaller(larger(target.dot(edge) / (edge.length_squared() + f64::MIN_POSITIVE), 0.0), 1.0);
+        (share, (target - edge * share).length_squared())
+    };
     if V::DIM == 2 {
-        return nearest_on_edge(a, b, point);
+        return a + (b - a) * on_edge(first, target).0;
     }
-    over_triangle(corners, point).unwrap_or_else(|| {
-        let feet = [(a, b), (b, c), (c, a)].map(|(from, to)| nearest_on_edge(from, to, point));
-        let [p, q, r] = feet.map(|foot| (foot - point).safe_length());
-        feet[if p <= q.min(r) { 0 } else { 1 + usize::from(r < q) }]
-    })
+    if let Some([along, across]) = over_triangle(first, second, target) {
+        return a + (b - a) * along + (c - a) * across;
+    }
+    let [ab, ac, bc] = [on_edge(first, target), on_edge(second, target), on_edge(second - first, target - first)];
+    if bc.1 < smaller(ab.1, ac.1) {
+        b + (c - b) * bc.0
+    } else if ac.1 < ab.1 {
+        a + (c - a) * ac.0
+    } else {
+        a + (b - a) * ab.0
+    }
 }
 
-/// The foot of the perpendicular, if it is on the triangle. The plane comes from square axes, not a cross product,
-/// whose direction is noise for a sliver.
-fn over_triangle<V: Vector>([a, b, c]: [V; 3], point: V) -> Option<V> {
-    let along = (b - a).unit()?;
-    let level = |vector: V| (vector - along * vector.dot(along)).unit();
-    let up = level(level(c - a)?)?;
-    let (x, y) = ((point - a).dot(along), (point - a).dot(up));
-    let share = y / (c - a).dot(up);
-    let (base, apex) = ((b - a).dot(along), (c - a).dot(along));
-    let over = (0.0..=1.0).contains(&share) && (share * apex..=base + share * (apex - base)).contains(&x);
-    // Placed by its corners, it is on the triangle even where that has no width to give `up` a meaning.
-    over.then(|| a + (c - a) * share + along * (x - share * apex))
+/// The foot of the perpendicular from `target` in terms of two edges, if it is on the triangle between them.
+///
+/// The plane comes from square axes, not a cross product, whose direction is noise for a sliver.
+fn over_triangle<V: Vector>(first: V, second: V, target: V) -> Option<[f64; 2]> {
+    let per_square = first.length_squared().recip();
+    let level = |vector: V| vector - first * (vector.dot(first) * per_square);
+    let up = level(level(second));
+    let across = target.dot(up) / second.dot(up);
+    let along = (target - second * across).dot(first) * per_square;
+    // A triangle with no area gives NaN or an infinity, and so fails.
+    (across >= 0.0 && along >= 0.0 && across + along <= 1.0).then_some([along, across])
 }
 
 /// How far along a unit direction the ray from the origin meets the facet's plane, if it does so within the facet.

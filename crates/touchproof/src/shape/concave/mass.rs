@@ -17,6 +17,9 @@ impl<V: Vector> Concave<V> {
         let middle = self.bounds().center();
         match self {
             Self::Surface(surface) => surface.moments(middle),
+            Self::Compound(compound) if let Some(&floor) = compound.floors.first() => {
+                return compound.members[floor].shape.mass_properties();
+            }
             Self::Compound(compound) => compound.moments(middle),
         }
         .properties(middle)

@@ -104,6 +104,8 @@ pub struct Maker {
     pub scale: f64,
     /// Whether poses keep to the grid.
     pub aligned: bool,
+    /// Whether half-spaces are among the convex shapes.
+    pub floors: bool,
 }
 
 impl Maker {
@@ -124,7 +126,10 @@ impl Maker {
 
     pub fn convex<const D: usize>(&mut self) -> Form<D> {
         let radius = f64::from(self.rng.u8(..3)) / 4.0 * self.scale;
-        match self.rng.u8(..4) {
+        match self.rng.u8(..4 + u8::from(self.floors)) {
+            4 => Form::HalfSpace {
+                normal: std::array::from_fn(|i| if i == 0 { 1.0 } else { self.rng.i8(-1..=1).into() }),
+            },
             0 => Form::Ball { radius },
             1 => Form::Capsule { a: self.point(1), b: self.point(1), radius },
             2 => Form::Box { half_extents: self.point::<D>(1).map(f64::abs), radius: 0.0 },

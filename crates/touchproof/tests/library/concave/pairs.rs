@@ -10,8 +10,10 @@ use crate::support::{for_witness, random_vector, vector};
 fn random_pair<V: Vector, const D: usize>(seed: u64) -> Pair<D> {
     let mut rng = Rng::with_seed(seed).fork();
     let scale = [1.0, 1.0, 1.0, 0.1, 2f64.powi(-600), 2f64.powi(-1060), 2f64.powi(90)][rng.usize(..7)];
-    let mut maker = Maker { aligned: rng.bool(), scale, rng: rng.fork() };
-    let forms = [maker.concave(2), if rng.bool() { maker.concave(2) } else { maker.convex() }];
+    let mut maker = Maker { aligned: rng.bool(), scale, rng: rng.fork(), floors: rng.bool() };
+    let first = maker.concave(2);
+    maker.floors ^= true;
+    let forms = [first, if rng.bool() { maker.concave(2) } else { maker.convex() }];
     let mut shapes = forms.map(|form| maker.placed(form, rng.i32(1..4)));
     rng.shuffle(&mut shapes);
     let [mut a, mut b] = shapes;
@@ -94,7 +96,7 @@ fn check_rays_and_points<V: Vector, const D: usize>(count: u64) {
     let mut hits = 0;
     for seed in 0..count {
         let scale = [1.0, 0.1, 2f64.powi(-600), 2f64.powi(90)][seed as usize % 4];
-        let mut maker = Maker { rng: Rng::with_seed(seed).fork(), scale, aligned: seed % 3 > 0 };
+        let mut maker = Maker { rng: Rng::with_seed(seed).fork(), scale, aligned: seed % 3 > 0, floors: true };
         let form = maker.concave::<D>(2);
         let described = maker.placed(form, 1);
         let ((shape, pose), solid) = (build::<V, D>(&described), described.solid().unwrap());
@@ -141,6 +143,42 @@ fn a_ray_into_a_seam_gets_the_normal_of_the_face() {
         (nearest.point - Vec3::new(0.25, 0.0, 1.0)).length() + (nearest.distance + 0.5).abs() < 1e-15,
         "{nearest:?}"
     );
+}
+
+#[test]
+fn curved_solids_meet_meshes_and_sit_in_compounds() {
+    let hollow = Soup::block([3.0; 3], 2).and(Soup::block([1.0; 3], 3).inside_out()).shape();
+    let hollow = hollow.at(Pose::IDENTITY);
+    let curves = [Shape::cylinder(0.5, 0.25), Shape::cone(0.5, 0.25), Shape::ellipsoid([0.25, 0.25, 0.5])];
+    for curve in curves.map(Result::unwrap) {
+        let nested = Shape::compound(&[(curve.clone(), Pose::IDENTITY)]).unwrap();
+        for shape in [&curve, &nested] {
+            // In the cavity, through its wall, within the material, and outside.
+            for (x, distance) in [(0.5, 0.25), (0.875, -0.125), (4.0, 0.75)] {
+                let found = hollow.separation(&shape.at(Pose::from_position([x, 0.0, 0.0]).unwrap()));
+                assert!((found.distance - distance).abs() < 1e-7, "{x}: {found:?}");
+            }
+            let buried = hollow.separation(&shape.at(Pose::from_position([2.0, 0.0, 0.0]).unwrap()));
+            assert!((-1.25 - 1e-7..=-1.0).contains(&buried.distance), "{buried:?}");
+        }
+        let on_axis = |z: f64| nested.at(Pose::IDENTITY).contains([0.0, 0.0, z]);
+        assert!(on_axis(0.5) && !on_axis(0.5f64.next_up()));
+    }
+}
+
+#[test]
+fn a_room_of_half_spaces_holds_a_mesh_off_at_any_distance() {
+    let wall = |normal: [f64; 3], at| (Shape::half_space(normal).unwrap(), Pose::from_position(at).unwrap());
+    let room =
+        Shape::<Vec3>::compound(&[wall([0.0, 0.0, 1.0], [0.0; 3]), wall([-1.0, 0.0, 0.0], [9.0, 0.0, 0.0])]).unwrap();
+    let (room, block) = (room.at(Pose::IDENTITY), Soup::block([1.0; 3], 2).shape());
+    let at = |x: f64, z: f64| block.at(Pose::from_position([x, 1e6, z]).unwrap());
+    assert_eq!(
+        [at(0.0, 3.0), at(7.5, 3.0), at(0.0, -4.0)].map(|block| room.separation(&block).distance),
+        [2.0, 0.5, -5.0]
+    );
+    assert_eq!(room.patch(&at(8.0, 1.0), 0.0).len(), 8);
+    assert_eq!(room.bounding_sphere().radius(), f64::INFINITY);
 }
 
 #[test]
