@@ -1,6 +1,8 @@
 //! Many pairs at once, on lanes and threads.
 
-use rayon::prelude::*;
+mod lanes;
+
+use std::sync::Mutex;
 
 use crate::convex::Separation;
 use crate::error::{Error, check_range};
@@ -9,6 +11,8 @@ use crate::shape::Placed;
 
 /// Fewer pairs than this are not worth handing to another thread.
 const PAIRS_PER_TASK: usize = 256;
+/// Short runs let the threads finish together.
+const RUNS_A_THREAD: usize = 32;
 
 type PlacedPair<'a, V> = (Placed<'a, V>, Placed<'a, V>);
 
@@ -35,9 +39,7 @@ impl Batch {
     /// # Errors
     /// If the slices differ in length.
     pub fn touches<V: Vector>(&self, pairs: &[PlacedPair<'_, V>], verdicts: &mut [bool]) -> Result<(), Error> {
-        self.run(pairs, verdicts, |pairs, verdicts| {
-            pairs.iter().zip(verdicts).for_each(|((a, b), verdict)| *verdict = a.touches(b));
-        })
+        self.run(pairs, verdicts, lanes::touches)
     }
 
     /// Writes each pair's [separation](Placed::separation).
@@ -62,12 +64,21 @@ impl Batch {
         answer: impl Fn(&[Q], &mut [A]) + Sync,
     ) -> Result<(), Error> {
         check_range(questions.len() == answers.len(), "the slice of answers", "as long as that of the questions")?;
-        let share = if self.threads == 0 { 0 } else { questions.len().div_ceil(self.threads) }.max(PAIRS_PER_TASK);
-        if questions.len() <= share {
+        let most_runs = questions.len() / PAIRS_PER_TASK;
+        if self.threads == 1 || most_runs < 2 {
             answer(questions, answers);
-        } else {
-            questions.par_chunks(share).zip(answers.par_chunks_mut(share)).for_each(|(run, out)| answer(run, out));
+            return Ok(());
         }
+        let wanted = if self.threads == 0 { usize::MAX } else { self.threads };
+        let threads = wanted.min(rayon::current_num_threads()).min(most_runs);
+        let share = (questions.len() / (threads * RUNS_A_THREAD)).max(PAIRS_PER_TASK);
+        let runs = Mutex::new(questions.chunks(share).zip(answers.chunks_mut(share)));
+        let work = || std::iter::from_fn(|| runs.lock().ok()?.next()).for_each(|(run, out)| answer(run, out));
+        // The caller starts at once, and the others take what is left when they have woken.
+        rayon::in_place_scope(|scope| {
+            (1..threads).for_each(|_| scope.spawn(|_| work()));
+            work();
+        });
         Ok(())
     }
 }

@@ -38,12 +38,14 @@ impl<'a, V: Vector> ExactPiece<'a, V> {
             return curved.inside(best);
         }
         let level = best.dot(rough) - HEIGHT_ERROR * self.convex.reach * rough.taxicab() - UNDERFLOW;
-        let vertices = self.convex.core.vertices();
-        let rivals = vertices.iter().copied().filter(|&vertex| vertex != best && vertex.dot(rough) >= level);
-        rivals.fold(best, |best, rival| {
-            let step = &IntVec::of(rival, self.unit) - &IntVec::of(best, self.unit);
-            if step.dot(&local) > Int::ZERO { rival } else { best }
-        })
+        let higher = |best: V, rival: V| {
+            let step = || &IntVec::of(rival, self.unit) - &IntVec::of(best, self.unit);
+            if rival != best && rival.dot(rough) >= level && step().dot(&local) > Int::ZERO { rival } else { best }
+        };
+        match &self.convex.core {
+            Core::Hull(hull) => hull.candidates(rough).fold(best, higher),
+            core => core.vertices().iter().copied().fold(best, higher),
+        }
     }
 }
 

@@ -34,6 +34,13 @@ pub(super) struct CoreGap<V> {
     pub points: [V; 2],
 }
 
+impl<V> CoreGap<V> {
+    #[inline(always)]
+    pub fn new(distance: f64, normal: V, points: [V; 2]) -> Self {
+        Self { distance, normal, points }
+    }
+}
+
 pub(super) enum Search<V> {
     Found(CoreGap<V>),
     /// The simplex holds the origin, or comes within [`ACCURACY`] of it at these local points.
@@ -50,9 +57,9 @@ impl<V: Vector> Pair<'_, V> {
 
     /// Whether the cores are within `limit` of each other, stopping as soon as either answer is proved.
     #[inline(always)]
-    pub(super) fn verdict(&self, limit: f64, simplex: &mut Simplex<V>) -> Verdict<V> {
+    pub(super) fn verdict(&self, limit: f64, start: V, simplex: &mut Simplex<V>) -> Verdict<V> {
         let (outer, inner) = (limit + self.slack, limit - self.slack);
-        let (mut direction, mut nearest) = (self.first_direction(), f64::INFINITY);
+        let (mut direction, mut nearest) = (start, f64::INFINITY);
         for _ in 0..MOST_STEPS {
             let corner = self.lowest_along(direction);
             let gap = corner.point.dot(direction);
@@ -64,7 +71,7 @@ impl<V: Vector> Pair<'_, V> {
             let square = foot.point.length_squared();
             if inner > 0.0 && square + UNDERFLOW < inner * inner {
                 return Verdict::Touching;
-            } else if square >= nearest {
+            } else if square >= nearest || square == 0.0 {
                 break;
             }
             (direction, nearest) = (foot.direction, square);

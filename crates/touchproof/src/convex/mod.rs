@@ -2,13 +2,16 @@
 //!
 //! Searches run on the difference `b - a` of the two cores, which holds the origin exactly where the cores touch.
 
+mod aligned;
 mod axes;
 mod clip;
 mod curved;
 mod depth;
+mod direct;
 mod exact_gjk;
 mod exact_pair;
 mod feature;
+pub(crate) mod filter;
 mod gjk;
 mod grid;
 mod pair;
@@ -17,6 +20,7 @@ mod queue;
 mod separation;
 mod simplex;
 mod sweep;
+mod verdict;
 
 pub use axes::Axis;
 pub use clip::Patch;

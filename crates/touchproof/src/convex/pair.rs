@@ -1,8 +1,6 @@
 //! Two convex pieces in one frame, in floats, with a bound on how wrong that makes them.
 
-use super::exact_pair::ExactPair;
-use super::gjk::Verdict;
-use super::simplex::{Corner, Simplex};
+use super::simplex::Corner;
 use crate::exact::{PAIR_ERROR, SMALLEST_SIZE};
 use crate::math::{Frame, Matrix, Pose, Vector, VectorExt};
 use crate::shape::Convex;
@@ -77,25 +75,5 @@ impl<'a, V: Vector> Pair<'a, V> {
         let a = self.a.convex.core.support(direction);
         let b = self.b.convex.core.support(-self.b_in_a.rotation.unapply(direction));
         Corner { point: self.b_in_a.apply(b) - a, a, b }
-    }
-
-    /// Whether the pieces share a point. Exact.
-    #[inline]
-    pub fn touches(&self) -> bool {
-        self.within(0.0)
-    }
-
-    /// Whether the pieces are no more than `distance` apart, which is finite and not negative. Exact.
-    #[inline]
-    pub fn within(&self, distance: f64) -> bool {
-        if !self.is_of_polytopes() {
-            return self.curved_within(distance);
-        }
-        let mut simplex = Simplex::default();
-        match self.verdict(self.radii() + distance, &mut simplex) {
-            Verdict::Apart(_) => false,
-            Verdict::Touching => true,
-            Verdict::Unsure => ExactPair::new(&self.a, &self.b, distance).touches(&simplex),
-        }
     }
 }

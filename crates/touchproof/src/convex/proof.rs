@@ -42,7 +42,7 @@ impl<V: Vector> Pair<'_, V> {
 
     fn proof_of_polytopes(&self) -> Proof {
         let mut simplex = Simplex::default();
-        match self.verdict(self.radii(), &mut simplex) {
+        match self.verdict(self.radii(), self.first_direction(), &mut simplex) {
             Verdict::Apart(direction) => self.axis_proof(direction),
             Verdict::Touching => Proof::simplex(simplex.corners().iter().map(|corner| [corner.a, corner.b])),
             Verdict::Unsure => {

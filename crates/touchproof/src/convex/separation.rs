@@ -9,7 +9,7 @@ use crate::exact::SMALLEST_SIZE;
 use crate::math::{Pose, Vector, VectorExt, power_of_two};
 
 /// Smaller pairs are magnified before they are measured, since products of their lengths would underflow.
-const TINY: f64 = power_of_two(40) * SMALLEST_SIZE;
+pub(super) const TINY: f64 = power_of_two(40) * SMALLEST_SIZE;
 /// No measured distance is wrong by more than this share of size, plus the slack.
 const DOUBT: f64 = 8.0 * ACCURACY;
 
@@ -40,22 +40,29 @@ impl<V: Vector> Separation<V> {
 
 impl<V: Vector> Pair<'_, V> {
     /// The separation, whose distance has the exact sign.
-    #[inline]
+    #[inline(always)]
     pub fn separation(&self) -> Separation<V> {
+        let direct = self.direct_gap().map(|gap| self.in_world(&gap));
+        direct.filter(|direct| self.has_sure_sign(direct)).unwrap_or_else(|| self.searched_separation())
+    }
+
+    #[inline(always)]
+    fn has_sure_sign(&self, separation: &Separation<V>) -> bool {
+        separation.distance.abs() > DOUBT * self.size + self.slack
+    }
+
+    #[inline(never)]
+    fn searched_separation(&self) -> Separation<V> {
         let mut simplex = Simplex::default();
-        let gap = self.core_gap(self.first_direction(), &mut simplex);
-        let separation = self.in_world(&gap);
-        if separation.distance.abs() > DOUBT * self.size + self.slack {
-            return separation;
-        }
-        self.with_exact_sign(separation, &simplex)
+        let separation = self.in_world(&self.core_gap(self.first_direction(), &mut simplex));
+        if self.has_sure_sign(&separation) { separation } else { self.with_exact_sign(separation, &simplex) }
     }
 
     /// The separation, whose distance may have either sign within round-off of zero. A guess at the normal saves steps.
     #[inline]
     pub fn measure(&self, guess: Option<V>) -> Separation<V> {
-        let start = guess.map_or_else(|| self.first_direction(), |normal| self.a_in_world.rotation.unapply(normal));
-        self.in_world(&self.core_gap(start, &mut Simplex::default()))
+        let start = || guess.map_or_else(|| self.first_direction(), |normal| self.a_in_world.rotation.unapply(normal));
+        self.in_world(&self.direct_gap().unwrap_or_else(|| self.core_gap(start(), &mut Simplex::default())))
     }
 
     #[cold]

@@ -1,12 +1,14 @@
 //! Error bounds, and the exact arithmetic that decides what they cannot.
 
 mod bounds;
+mod double;
 mod frame;
 mod integer;
 mod number;
 mod predicates;
 
 pub(crate) use bounds::{PAIR_ERROR, SMALLEST_SIZE, SUBNORMAL_ERROR, UNDERFLOW};
+pub(crate) use double::two_sum;
 pub(crate) use frame::ExactFrame;
 pub(crate) use integer::{Int, IntVec, lowest_bit, lowest_bit_of, quotient, to_int};
 pub use number::Number;

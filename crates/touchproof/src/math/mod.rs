@@ -1,15 +1,21 @@
 //! Vectors, rotations, poses and bounding boxes.
 
 mod aabb;
+mod lanes;
 mod matrix;
 mod pose;
 mod rotation;
+pub(crate) mod simd;
+mod trio;
 mod vector;
 
 pub use aabb::Aabb;
+pub(crate) use lanes::{Lanes, lanes_in};
 pub(crate) use matrix::{Frame, Matrix};
 pub use pose::Pose;
 pub use rotation::{Rot2, Rot3, Rotation};
+pub(crate) use simd::with_simd;
+pub(crate) use trio::Trio;
 pub(crate) use vector::VectorExt;
 pub use vector::{Angular, Vec2, Vec3, Vector};
 
@@ -35,4 +41,20 @@ pub(crate) fn larger(a: f64, b: f64) -> f64 {
 #[inline(always)]
 pub(crate) fn smaller(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
+}
+
+/// The same value where `U` is its own type. It lets generic code call a kernel of one dimension, and costs nothing.
+#[inline(always)]
+pub(crate) fn cast<T: 'static, U: 'static>(value: &T) -> Option<&U> {
+    (value as &dyn std::any::Any).downcast_ref()
+}
+
+/// The place and the value of the first of the highest numbers, found without a branch that could be mispredicted.
+#[inline(always)]
+pub(crate) fn highest(values: impl IntoIterator<Item = f64>) -> (usize, f64) {
+    let (mut place, mut best) = (0, f64::NEG_INFINITY);
+    for (index, value) in values.into_iter().enumerate() {
+        (place, best) = (std::hint::select_unpredictable(value > best, index, place), larger(value, best));
+    }
+    (place, best)
 }

@@ -1,6 +1,7 @@
 //! Questions about two placed shapes.
 
 use super::concave;
+use crate::convex::filter::{ball_separation, balls_within};
 use crate::convex::{Axis, Pair, Patch, Piece, Proof, Separation};
 use crate::math::Vector;
 use crate::shape::{Kind, Placed};
@@ -16,22 +17,34 @@ impl<V: Vector> Placed<'_, V> {
     /// Whether the two shapes share at least one point. A shared corner counts, and so does lying wholly inside.
     ///
     /// The verdict is exact, except that a curved solid within 1e-9 of size of tangency may be said to touch.
+    #[inline]
     pub fn touches(&self, other: &Placed<'_, V>) -> bool {
-        match self.convex_pair(other) {
-            Some(pair) => pair.touches(),
-            None => concave::within(self, other, 0.0),
-        }
+        self.within(other, 0.0)
     }
 
     /// Whether the shapes touch or have a gap of at most `distance`, as exactly as [`touches`](Self::touches).
     ///
     /// No shapes are within a distance that is negative or NaN.
+    #[inline]
     pub fn within(&self, other: &Placed<'_, V>, distance: f64) -> bool {
         if !(0.0..f64::INFINITY).contains(&distance) {
             return distance > 0.0;
         }
+        // The copies are made only on the way to the call, so that for balls a caller's poses stay where they are.
+        self.balls_within(other, distance).unwrap_or_else(|| { *self }.any_within(&{ *other }, distance))
+    }
+
+    /// The verdict for two balls about their own origins, unless it is close.
+    #[inline(always)]
+    pub(crate) fn balls_within(&self, other: &Placed<'_, V>, distance: f64) -> Option<bool> {
+        let radii = self.geometry.sketch.ball_radius + other.geometry.sketch.ball_radius;
+        balls_within(other.pose.position - self.pose.position, if distance > 0.0 { radii + distance } else { radii })
+    }
+
+    #[inline(never)]
+    fn any_within(&self, other: &Placed<'_, V>, distance: f64) -> bool {
         match self.convex_pair(other) {
-            Some(pair) => pair.within(distance),
+            Some(pair) => pair.decided(distance).0,
             None => concave::within(self, other, distance),
         }
     }
@@ -39,7 +52,15 @@ impl<V: Vector> Placed<'_, V> {
     /// The signed distance to the other shape, with the normal and a point on each.
     ///
     /// Where a polygon, mesh or compound overlaps another shape, minus the distance is a lower bound on the depth.
+    #[inline]
     pub fn separation(&self, other: &Placed<'_, V>) -> Separation<V> {
+        let radii = [self.geometry.sketch.ball_radius, other.geometry.sketch.ball_radius];
+        ball_separation([self.pose.position, other.pose.position], radii)
+            .unwrap_or_else(|| { *self }.any_separation(&{ *other }))
+    }
+
+    #[inline(never)]
+    fn any_separation(&self, other: &Placed<'_, V>) -> Separation<V> {
         match self.convex_pair(other) {
             Some(pair) => pair.separation(),
             None => concave::separation(self, other),
@@ -51,7 +72,7 @@ impl<V: Vector> Placed<'_, V> {
     /// It spares the search for a depth, which for polygons and meshes takes far longer than that for a gap.
     pub fn clearance(&self, other: &Placed<'_, V>) -> Option<Separation<V>> {
         (!self.touches(other)).then(|| match self.convex_pair(other) {
-            Some(pair) => pair.separation(),
+            Some(_) => self.separation(other),
             None => concave::gap(self, other),
         })
     }
@@ -70,7 +91,7 @@ impl<V: Vector> Placed<'_, V> {
     pub fn patch(&self, other: &Placed<'_, V>, margin: f64) -> Patch<V> {
         let (mut patch, margin) = (Patch::default(), margin.max(0.0));
         let Some(pair) = self.convex_pair(other) else { return concave::patch(self, other, margin) };
-        pair.add_patch(&pair.separation(), margin, &mut patch);
+        pair.add_patch(&self.separation(other), margin, &mut patch);
         patch
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Curved, Hull};
 use crate::exact::lowest_bit_of;
-use crate::math::{ROUNDING, Vector, VectorExt};
+use crate::math::{ROUNDING, Vec3, Vector, VectorExt, cast};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Core<V: Vector> {
@@ -45,9 +45,19 @@ impl<V: Vector> Core<V> {
                 further(further(*a, *b), *c)
             }
             Self::Cuboid(half_extents) => half_extents.zip(direction, f64::copysign),
-            Self::Hull(hull) => hull.vertices[hull.furthest(direction)],
+            Self::Hull(hull) => hull.support(direction),
             Self::Curved(curved) => curved.support(direction),
             Self::HalfSpace(_) => V::ZERO,
+        }
+    }
+
+    /// The ends of a segment, or a point twice.
+    #[inline(always)]
+    pub fn ends(&self) -> Option<[V; 2]> {
+        match *self {
+            Self::Point(point) => Some([point; 2]),
+            Self::Segment(ends) => Some(ends),
+            _ => None,
         }
     }
 
@@ -122,6 +132,12 @@ impl<V: Vector> Convex<V> {
             _ => points.iter().fold(V::ZERO, |sum, &point| sum + point) / points.len() as f64,
         };
         Self { core, radius, reach, center }
+    }
+
+    /// The same shape, if it is one of space.
+    #[inline(always)]
+    pub fn spatial(&self) -> Option<&Convex<Vec3>> {
+        cast(self)
     }
 
     /// The same shape `2^exponent` times as large, which is exact for an exponent above zero.

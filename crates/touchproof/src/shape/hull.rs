@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::{hull2, hull3};
+use super::atlas::Atlas;
+use super::{Outline, Oval, hull2, hull3};
 use crate::exact::lowest_bit_of;
-use crate::math::{Vec2, Vector};
+use crate::math::{Vec2, Vector, highest};
 
 /// An edge, as seen from the vertex that it leaves.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +34,10 @@ pub(crate) struct Hull<V> {
     /// Whether a 3D hull lies in one plane.
     pub flat: bool,
     pub lowest_bit: i32,
+    /// Empty where there is an outline.
+    pub atlas: Atlas,
+    pub outline: Option<Box<Outline>>,
+    pub oval: Option<Oval>,
     /// Every edge in both directions, ordered by the vertex that it leaves.
     links: Vec<Link>,
     first_link: Vec<u32>,
@@ -48,6 +53,10 @@ impl<V: Vector> Hull<V> {
             hull3::hull(&points)
         };
         hull.lowest_bit = lowest_bit_of(&hull.vertices);
+        (hull.outline, hull.oval) = (Outline::of_ring(&hull.vertices).map(Box::new), Oval::within(&hull));
+        if hull.outline.is_none() {
+            hull.atlas = Atlas::of(&hull);
+        }
         hull
     }
 
@@ -72,15 +81,27 @@ impl<V: Vector> Hull<V> {
     }
 
     /// The index of a vertex that is furthest along `direction`, short by at most 8u of the reach.
-    #[inline]
+    #[inline(always)]
     pub fn furthest(&self, direction: V) -> usize {
-        let (mut best, mut best_height) = (0, f64::NEG_INFINITY);
-        for (index, vertex) in self.vertices.iter().enumerate() {
-            let height = vertex.dot(direction);
-            if height > best_height {
-                (best, best_height) = (index, height);
-            }
+        if V::DIM == 3 || self.outline.is_none() {
+            return self.atlas.furthest(direction.to_3d());
         }
-        best
+        highest(self.vertices.iter().map(|vertex| vertex.dot(direction))).0
+    }
+
+    /// That vertex.
+    #[inline(always)]
+    pub fn support(&self, direction: V) -> V {
+        if V::DIM == 3 {
+            V::from_3d(self.atlas.support(direction.to_3d()))
+        } else {
+            self.vertices[self.furthest(direction)]
+        }
+    }
+
+    /// Vertices among which is the furthest along any direction within 4u of this one. Some may be repeated.
+    pub fn candidates(&self, direction: V) -> impl Iterator<Item = V> {
+        let all = if self.outline.is_some() { &self.vertices[..] } else { &[] };
+        all.iter().copied().chain(self.atlas.candidates(direction.to_3d()).iter().map(|&i| self.vertices[i as usize]))
     }
 }

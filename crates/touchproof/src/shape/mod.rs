@@ -1,5 +1,6 @@
 //! Validated shapes: hulls, support points, mass and drawings.
 
+mod atlas;
 mod concave;
 mod convex;
 mod curved;
@@ -8,8 +9,11 @@ mod hull;
 mod hull2;
 mod hull3;
 mod mass;
+mod outline;
+mod oval;
 mod polytope;
 mod rounded_mass;
+mod sketch;
 
 use std::sync::{Arc, OnceLock};
 
@@ -20,7 +24,10 @@ pub use drawing::Drawing;
 pub(crate) use hull::Hull;
 pub(crate) use hull2::ring as planar_ring;
 pub use mass::MassProperties;
+pub(crate) use outline::Outline;
+pub(crate) use oval::Oval;
 pub(crate) use polytope::Polytope;
+pub(crate) use sketch::{Family, Sketch};
 
 use crate::error::{Error, check_size};
 use crate::math::{Pose, Vector, VectorExt};
@@ -35,6 +42,7 @@ pub struct Shape<V: Vector>(pub(crate) Arc<Geometry<V>>);
 #[derive(Debug)]
 pub(crate) struct Geometry<V: Vector> {
     pub kind: Kind<V>,
+    pub sketch: Sketch,
     /// Worked out on first use, since most shapes never become bodies.
     mass: OnceLock<MassProperties<V>>,
 }
@@ -118,7 +126,7 @@ impl<V: Vector> Shape<V> {
 
 impl<V: Vector> Geometry<V> {
     pub fn new(kind: Kind<V>) -> Self {
-        Self { kind, mass: OnceLock::new() }
+        Self { sketch: Sketch::of(&kind), kind, mass: OnceLock::new() }
     }
 
     #[inline]

@@ -35,7 +35,7 @@ impl<V: Vector> Pair<'_, V> {
         // A peak that is lower may be on the far side, or one of several ways out.
         if !peak.is_settled || peak.gap < -ACCURACY * self.size {
             let mut simplex = Simplex::default();
-            peak = match self.verdict(0.0, &mut simplex) {
+            peak = match self.verdict(0.0, self.first_direction(), &mut simplex) {
                 Verdict::Apart(direction) => self.climb(direction),
                 _ => self.shortest_way_out(&simplex, peak),
             };

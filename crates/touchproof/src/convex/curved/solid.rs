@@ -121,7 +121,7 @@ impl<V: Vector> Pair<'_, V> {
     /// [`touches`](Self::touches) where `b` is a bare point or segment, for which it is exact with curved solids too.
     pub fn touches_line(&self) -> bool {
         let Core::Curved(curved) = &self.a.convex.core else { return self.touches() };
-        match self.verdict(0.0, &mut Simplex::default()) {
+        match self.verdict(0.0, self.first_direction(), &mut Simplex::default()) {
             Verdict::Apart(_) => false,
             Verdict::Touching => true,
             Verdict::Unsure => {

@@ -31,7 +31,7 @@ impl<V: Vector> Pair<'_, V> {
         if let Some(parting) = self.magnified(magnified) {
             return parting;
         }
-        match self.verdict(self.radii() + distance, &mut Simplex::default()) {
+        match self.verdict(self.radii() + distance, self.first_direction(), &mut Simplex::default()) {
             Verdict::Apart(direction) => Some(Parting::Clear(direction)),
             Verdict::Touching => None,
             // Round-off decides what is left, so both orders must round alike.
@@ -87,7 +87,7 @@ impl<V: Vector> Pair<'_, V> {
     /// A proof of touching for the pair that is `2^exponent` times as small, unless it is tangent.
     fn joining_simplex(&self, exponent: i32) -> Option<Proof> {
         let (mut simplex, steps) = (Simplex::default(), Cell::new(0));
-        self.verdict(self.radii(), &mut simplex);
+        self.verdict(self.radii(), self.first_direction(), &mut simplex);
         let exact = ExactPair::new(&self.a, &self.b, 0.0);
         let is_tangent = |foot: &ExactFoot<V>, lowest: &Int| {
             exact.height(lowest, &foot.direction) >= self.radii() - TANGENT * self.size

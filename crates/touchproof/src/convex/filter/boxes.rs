@@ -1,0 +1,71 @@
+//! Two boxes, by their separating axes.
+//!
+//! An entry of the relative rotation is within 50u. A gap weighs entries by under twice the size in all, and the offset
+//! adds 120u, so each gap is within the slack.
+
+use super::{Proved, Relative};
+use crate::convex::Pair;
+use crate::math::{Lanes, Trio, Vector, VectorExt, larger};
+
+/// Turning a box until two edges at a small sine `s` are parallel moves it, and every gap across a face, by at most
+/// `π/2 · s` of the size each.
+const TURNED_BY: f64 = 4.0;
+
+/// The gaps between the shadows on all 15 axes.
+pub(in crate::convex) struct BoxGaps<T> {
+    /// On the axes of the first box, and on those of the second.
+    pub faces: [Trio<T>; 2],
+    /// For each axis of the second box, on its cross products with those of the first. These are not of unit length.
+    pub edges: [Trio<T>; 3],
+}
+
+impl<T: Lanes> BoxGaps<T> {
+    /// Each of `normals` is the cross product of the other two columns, which for a true rotation is that column.
+    #[inline(always)]
+    pub fn new(pair: &Relative<T>, normals: &[Trio<T>; 3], a: Trio<T>, b: Trio<T>) -> Self {
+        let ([x, y, z], offset) = (pair.columns, pair.origin);
+        let (spans, normals) = ([x.abs(), y.abs(), z.abs()], [normals[0].abs(), normals[1].abs(), normals[2].abs()]);
+        Self {
+            faces: [
+                offset.abs() - a - b.through(&spans),
+                offset.back_through(&pair.columns).abs() - b - a.back_through(&spans),
+            ],
+            edges: [
+                x.cross(offset).abs() - a.cross_sum(spans[0]).plus(normals[2], b.1).plus(normals[1], b.2),
+                y.cross(offset).abs() - a.cross_sum(spans[1]).plus(normals[0], b.2).plus(normals[2], b.0),
+                z.cross(offset).abs() - a.cross_sum(spans[2]).plus(normals[1], b.0).plus(normals[0], b.1),
+            ],
+        }
+    }
+}
+
+/// Takes the half extents. No axis is longer than 1, so no gap is overstated.
+#[inline(always)]
+pub(crate) fn boxes<T: Lanes>(pair: &Relative<T>, a: Trio<T>, b: Trio<T>) -> Proved {
+    let BoxGaps { faces, edges } = BoxGaps::new(pair, &pair.columns, a, b);
+    let face = faces[0].highest().at_least(faces[1].highest());
+    let widest = edges[0].highest().at_least(edges[1].highest()).at_least(edges[2].highest().at_least(face));
+    let mut proved = Proved::by_widest_gap(widest, pair.limit, pair.slack);
+    if (proved.apart | proved.touching).count_ones() as usize != T::COUNT {
+        // Parallel edges span no axis, but where there are any, the faces alone decide.
+        let [x, y, z] = pair.columns;
+        let sine = least_sine(x).at_most(least_sine(y)).at_most(least_sine(z));
+        let turned = sine * pair.size * sine.constant(TURNED_BY);
+        proved.touching |= (-pair.slack - pair.slack - turned).exceeds(face);
+    }
+    proved
+}
+
+/// No less than the sine between a unit vector and the axis that it is nearest to.
+#[inline(always)]
+fn least_sine<T: Lanes>(unit: Trio<T>) -> T {
+    (unit.abs().next() + unit.abs().last()).lowest()
+}
+
+#[inline(always)]
+pub(super) fn rectangles<V: Vector>(pair: &Pair<'_, V>, a: V, b: V, limit: f64) -> Proved {
+    let (rotation, offset) = (pair.b_in_a.rotation, pair.b_in_a.origin);
+    let spans = rotation.abs();
+    let gaps = (offset.abs() - a - spans.apply(b)).upper(rotation.unapply(offset).abs() - b - spans.unapply(a));
+    Proved::by_widest_gap(larger(gaps[0], gaps[1]), limit, pair.slack)
+}

@@ -1,0 +1,85 @@
+//! Verdicts in a fixed number of steps, for the common kinds of pair. Each says nothing where floats could be wrong.
+//!
+//! The filters for space are written over [`Lanes`], and serve one pair in `f64` and eight in `f32`.
+
+mod balls;
+mod boxes;
+mod ovals;
+mod polygons;
+mod relative;
+mod segments;
+
+pub(crate) use balls::{ball_separation, balls_within};
+pub(super) use boxes::BoxGaps;
+pub(crate) use boxes::boxes;
+pub(crate) use ovals::{ovals, search_from};
+pub(super) use polygons::{edge_gaps, with_outlines};
+pub(crate) use relative::Relative;
+pub(super) use segments::nearest_shares;
+pub(crate) use segments::segments;
+
+use super::Pair;
+use crate::math::{Lanes, Trio, Vector};
+use crate::shape::Core;
+
+/// A bit for each lane in which the pair is proved to be apart, or to touch.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Proved {
+    pub apart: u32,
+    pub touching: u32,
+}
+
+impl Proved {
+    /// The verdict of a single pair.
+    #[inline(always)]
+    fn verdict(self) -> Option<bool> {
+        (self.apart | self.touching != 0).then_some(self.touching != 0)
+    }
+
+    /// Keeps what is proved in these lanes.
+    #[inline(always)]
+    pub fn only(self, lanes: u32) -> Self {
+        Self { apart: self.apart & lanes, touching: self.touching & lanes }
+    }
+
+    /// Sorts the widest gap on all the axes that could part two cores. Where they are apart it may be short of the
+    /// distance.
+    #[inline(always)]
+    fn by_widest_gap<T: Lanes>(gap: T, limit: T, slack: T) -> Self {
+        Self { apart: gap.exceeds(limit + slack), touching: (-slack).exceeds(gap) }
+    }
+
+    /// Sorts a distance that is right to within `slack`.
+    #[inline(always)]
+    fn by_distance<T: Lanes>(distance: T, limit: T, slack: T) -> Self {
+        Self { apart: distance.exceeds(limit + slack), touching: (limit - slack).exceeds(distance) }
+    }
+}
+
+impl<V: Vector> Pair<'_, V> {
+    /// Whether the cores are within `limit` of each other; or else a direction in which a search may start.
+    #[inline(always)]
+    pub(super) fn filtered(&self, limit: f64) -> Result<bool, V> {
+        let (a, b) = (&self.a.convex.core, &self.b.convex.core);
+        let proved = match (a, b) {
+            (&Core::Cuboid(a), &Core::Cuboid(b)) if V::DIM == 2 => boxes::rectangles(self, a, b, limit),
+            (&Core::Cuboid(a), &Core::Cuboid(b)) => boxes(&Relative::of(self, limit), Trio::of(a), Trio::of(b)),
+            (Core::Point(_), Core::Cuboid(_)) | (Core::Cuboid(_), Core::Point(_)) => {
+                let gap = self.point_and_box_gap();
+                gap.map_or_else(Proved::default, |gap| Proved::by_distance(gap.distance, limit, self.slack))
+            }
+            _ => match (a.ends(), b.ends(), self.a.convex.spatial().zip(self.b.convex.spatial())) {
+                (Some([p, q]), Some([r, s]), _) => {
+                    segments(&Relative::of(self, limit), [Trio::of(p), Trio::of(q)], [Trio::of(r), Trio::of(s)])
+                }
+                (.., Some((a, b))) => match ovals::one_pair(&Relative::of(self, limit), &a.core, &b.core) {
+                    Ok(touching) => return Ok(touching),
+                    Err(Some(direction)) => return Err(V::from_3d(direction)),
+                    Err(None) => Proved::default(),
+                },
+                _ => polygons::polygons(self, limit),
+            },
+        };
+        proved.verdict().ok_or_else(|| self.first_direction())
+    }
+}

@@ -1,0 +1,105 @@
+//! How one shape stands to another, in each lane.
+
+use crate::convex::Pair;
+use crate::exact::PAIR_ERROR;
+use crate::math::{Lanes, Pose, ROUNDING, Trio, Vec3, Vector, power_of_two};
+
+/// Between these sizes, products of four lengths stay normal in `f32`, even where each is as short as the slack.
+const LANE_SIZES: [f64; 2] = [power_of_two(-16), power_of_two(28)];
+/// Longer quaternions could overflow `f32`.
+const LEAST_INVERSE_NORMS: f64 = power_of_two(-60);
+
+/// The second shape's frame in the first one's.
+pub(crate) struct Relative<T> {
+    pub columns: [Trio<T>; 3],
+    pub origin: Trio<T>,
+    /// How far apart the cores may be and still touch.
+    pub limit: T,
+    /// As in [`Pair`], with the limit counted in.
+    pub size: T,
+    pub slack: T,
+}
+
+impl Relative<f64> {
+    #[inline(always)]
+    pub(in crate::convex) fn of<V: Vector>(pair: &Pair<'_, V>, limit: f64) -> Self {
+        let [x, y, z] = pair.b_in_a.rotation.columns;
+        Self {
+            columns: [Trio::of(x), Trio::of(y), Trio::of(z)],
+            origin: Trio::of(pair.b_in_a.origin),
+            limit,
+            size: pair.size + limit,
+            slack: pair.slack + PAIR_ERROR * limit,
+        }
+    }
+}
+
+impl<T: Lanes> Relative<T> {
+    /// From each lane's poses, the sum of its reaches and that of its radii. Also gives the lanes whose numbers are in
+    /// range; what the others prove is void.
+    ///
+    /// [`PAIR_ERROR`] holds with the lanes' own `u`. Narrowing moves a quaternion by u of its length, and their product
+    /// adds 6u, which turns the result by 16u; its norm is within 22u, and the matrix adds 10u an entry as in `f64`.
+    /// So it moves a vector by under 80u of its length. The offset is taken in `f64` and turned within 40u.
+    #[inline(always)]
+    pub fn of_poses<'p>(like: T, poses: impl Fn(usize) -> [&'p Pose<Vec3>; 2], reaches: T, limit: T) -> (Self, u32) {
+        let (a, b) = (Turn::gather(like, |i| poses(i)[0]), Turn::gather(like, |i| poses(i)[1]));
+        let offset = Trio::gather(like, |i| poses(i)[1].position - poses(i)[0].position);
+        let b_in_a = Turn {
+            axis: b.axis.scaled(a.scalar).plus(a.axis, -b.scalar) - a.axis.cross(b.axis),
+            scalar: a.scalar.times_plus(b.scalar, a.axis.dot(b.axis)),
+            inverse_norm: a.inverse_norm * b.inverse_norm,
+        };
+        let size = reaches + offset.abs().sum() + limit;
+        let slack = size * like.constant(PAIR_ERROR / ROUNDING * T::ROUNDING);
+        let in_range = size.exceeds(like.constant(LANE_SIZES[0]))
+            & like.constant(LANE_SIZES[1]).exceeds(size)
+            & b_in_a.inverse_norm.exceeds(like.constant(LEAST_INVERSE_NORMS));
+        (Self { columns: b_in_a.columns(), origin: a.undo(offset), limit, size, slack }, in_range)
+    }
+
+    /// Where a local point of the second shape stands.
+    #[inline(always)]
+    pub fn place(&self, local_point: Trio<T>) -> Trio<T> {
+        local_point.through(&self.columns) + self.origin
+    }
+}
+
+/// A quaternion, with the inverse of its squared length.
+struct Turn<T> {
+    axis: Trio<T>,
+    scalar: T,
+    inverse_norm: T,
+}
+
+impl<T: Lanes> Turn<T> {
+    #[inline(always)]
+    fn gather<'p>(like: T, pose: impl Fn(usize) -> &'p Pose<Vec3>) -> Self {
+        let parts = |i: usize| pose(i).rotation.quaternion;
+        Self {
+            axis: Trio::gather(like, |i| Vec3::new(parts(i)[0], parts(i)[1], parts(i)[2])),
+            scalar: like.gather(|i| parts(i)[3]),
+            inverse_norm: like.gather(|i| pose(i).rotation.inverse_norm_squared),
+        }
+    }
+
+    #[inline(always)]
+    fn columns(&self) -> [Trio<T>; 3] {
+        let (axis, scaled) = (self.axis, self.axis.scaled(self.inverse_norm + self.inverse_norm));
+        let (squares, products, turns) = (axis * scaled, axis.next() * scaled.last(), scaled.scaled(self.scalar));
+        let one = self.scalar.constant(1.0);
+        let (diagonal, sums, differences) =
+            (Trio(one, one, one) - squares.next() - squares.last(), products + turns, products - turns);
+        [
+            Trio(diagonal.0, sums.2, differences.1),
+            Trio(differences.2, diagonal.1, sums.0),
+            Trio(sums.1, differences.0, diagonal.2),
+        ]
+    }
+
+    #[inline(always)]
+    fn undo(&self, vector: Trio<T>) -> Trio<T> {
+        let across = vector.cross(self.axis).scaled(self.inverse_norm + self.inverse_norm);
+        vector.plus(across, self.scalar) + across.cross(self.axis)
+    }
+}

@@ -1,0 +1,82 @@
+//! An ellipsoid that lies inside a core. Two of them prove most overlaps, and point the way between the rest.
+
+use super::{Core, Hull};
+use crate::exact::triangle_normal;
+use crate::math::{Matrix, ROUNDING, Vec3, Vector, VectorExt, power_of_two, smaller};
+
+/// The oval keeps this share of the reach clear of every face. A face's normal is within 200u, which moves a height
+/// and the oval's extent, both under twice the reach, by 800u in all. Their own rounding adds under 30u.
+const CLEAR_BY: f64 = 1024.0 * ROUNDING;
+/// Below this reach, the squares that measure an oval would underflow.
+const SMALLEST_REACH: f64 = power_of_two(-200);
+
+/// The points `center + S y` with `|y| ≤ 1`, for a symmetric matrix `S`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Oval {
+    pub center: Vec3,
+    pub diagonal: Vec3,
+    /// The entries yz, zx and xy.
+    pub across: Vec3,
+    /// The longest half axis.
+    pub longest: f64,
+}
+
+impl Oval {
+    /// The oval of a core; `None` where it has none. Those of points, segments and boxes are made in `room`, and are
+    /// right to 8u of the reach.
+    #[inline(always)]
+    pub fn of<'a>(core: &'a Core<Vec3>, room: &'a mut Option<Self>) -> Option<&'a Self> {
+        Some(room.insert(match *core {
+            Core::Hull(ref hull) => return hull.oval.as_ref(),
+            Core::Point(center) => Self { center, ..Self::default() },
+            Core::Cuboid(half) => Self { diagonal: half, longest: half.largest(), ..Self::default() },
+            Core::Segment([from, to]) => {
+                let arm = (to - from) * 0.5;
+                let (Vec3 { x, y, z }, unit) = (arm, arm.unit()?);
+                let (diagonal, across) = (arm.zip(unit, |p, q| p * q), Vec3::new(y * unit.z, z * unit.x, x * unit.y));
+                Self { center: from + arm, diagonal, across, longest: arm.dot(unit) }
+            }
+            _ => return None,
+        }))
+    }
+
+    /// The ellipsoid with a solid hull's proportions of inertia, as large as fits.
+    pub fn within<V: Vector>(hull: &Hull<V>) -> Option<Self> {
+        let reach = hull.vertices.iter().map(|vertex| vertex.taxicab()).fold(0.0, f64::max);
+        if hull.flat || hull.triangles.is_empty() || reach < SMALLEST_REACH {
+            return None;
+        }
+        let triangles = || hull.triangles.iter().map(|corners| corners.map(|i| hull.vertices[i as usize].to_3d()));
+        let (center, spread) = moments(triangles(), reach);
+        let (variances, axes) = spread.eigen();
+        let halves = variances.map(f64::sqrt);
+        let full = Matrix::from_fn(|i| axes.columns[i] * halves[i]).times(&axes.transposed()).columns;
+        let shape = Matrix::from_fn(|i| Vec3::from_fn(|j| full[i.min(j)][i.max(j)]));
+        let mut scale = f64::MAX;
+        for corners in triangles() {
+            let normal = triangle_normal(corners)?;
+            let room = (normal.dot(corners[0] - center) - CLEAR_BY * reach) / shape.apply(normal).length();
+            scale = (room > 0.0).then(|| smaller(scale, room))?;
+        }
+        let [x, y, z] = (shape * scale).columns;
+        let (diagonal, across) = (Vec3::new(x.x, y.y, z.z), Vec3::new(y.z, z.x, x.y));
+        Some(Self { center, diagonal, across, longest: halves.largest() * scale })
+    }
+}
+
+/// The centroid of the solid that the triangles enclose, and its covariance in units of `reach`.
+fn moments(triangles: impl Iterator<Item = [Vec3; 3]>, reach: f64) -> (Vec3, Matrix<Vec3>) {
+    // A tetrahedron's mean is a quarter of its corners' sum; its second moment, a twentieth of the squares of all five.
+    const CORNERS: f64 = 4.0;
+    const SQUARES: f64 = 20.0;
+    let (mut apex, mut volume, mut first, mut second) = (None, 0.0, Vec3::ZERO, Matrix::default());
+    for corners in triangles {
+        let apex = *apex.get_or_insert(corners[0]);
+        let [a, b, c] = corners.map(|corner| (corner - apex) / reach);
+        let (weight, sum) = (a.cross(b).dot(c), a + b + c);
+        (volume, first) = (volume + weight, first + sum * weight);
+        second = [a, b, c, sum].into_iter().fold(second, |all, arm| all + Matrix::outer(arm, arm * weight));
+    }
+    let mean = first / (CORNERS * volume);
+    (apex.unwrap_or_default() + mean * reach, second * (1.0 / (SQUARES * volume)) + Matrix::outer(mean, -mean))
+}
