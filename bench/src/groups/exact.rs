@@ -91,7 +91,14 @@ fn graze<V: Space>(workload: &mut Workload) {
 }
 
 fn row<V: Space>(run: &Run, workload: &Workload) -> Row {
-    verdicts::row(run, workload, ours::touches::<V>(workload))
+    let mut row = verdicts::row(run, workload, ours::touches::<V>(workload));
+    let shapes = ours::shapes::<V>(&workload.shapes);
+    let stages: Vec<_> = ours::placed(&shapes, workload).iter().map(|(a, b)| a.deciding_stage(b)).collect();
+    for key in ["machine_words_share", "long_integers_share"] {
+        let count = stages.iter().filter(|&&stage| stage == key.strip_suffix("_share")).count();
+        row.notes.push((key, count as f64 / stages.len() as f64));
+    }
+    row
 }
 
 fn run(run: &mut Run) -> Result<()> {

@@ -1,6 +1,7 @@
 //! A file for each group of rows. A peer's side of a row goes in the `peers` crate.
 
 mod batch;
+mod cache;
 mod exact;
 mod mesh;
 mod scene;
@@ -17,5 +18,13 @@ pub struct Group {
     pub run: fn(&mut Run) -> anyhow::Result<()>,
 }
 
-pub const GROUPS: &[Group] =
-    &[touches::GROUP, separation::GROUP, batch::GROUP, threads::GROUP, exact::GROUP, mesh::GROUP, scene::GROUP];
+pub const GROUPS: &[Group] = &[
+    touches::GROUP,
+    separation::GROUP,
+    batch::GROUP,
+    threads::GROUP,
+    cache::GROUP,
+    exact::GROUP,
+    mesh::GROUP,
+    scene::GROUP,
+];

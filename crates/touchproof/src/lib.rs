@@ -19,6 +19,10 @@
 //! within 1e-9 of size of tangency, which may be said to touch without a proof.
 #![allow(dead_code, unused_imports)]
 
+// Lets the unit tests share their helpers with those that use the library from outside.
+#[cfg(test)]
+extern crate self as touchproof;
+
 mod batch;
 mod bvh;
 mod convex;
@@ -35,7 +39,7 @@ pub use convex::{Axis, Patch, Proof, Separation};
 pub use error::{Error, MAX_MAGNITUDE};
 pub use exact::Number;
 pub use math::{Aabb, Angular, Pose, Rot2, Rot3, Rotation, Vec2, Vec3, Vector};
-pub use query::{Groups, Hit, Motion, NearestPoint, Ray, RayHit, Sphere};
+pub use query::{Groups, Hit, Motion, NearestPoint, PairCache, Ray, RayHit, Sphere};
 pub use scene::{Arrangement, Clearance, Scene, ShapeId};
 pub use shape::{Drawing, MassProperties, Placed, Shape};
 pub use world::{
@@ -52,8 +56,8 @@ macro_rules! dimension {
             pub type Placed<'a> = crate::Placed<'a, $vector>;
             /// An [`Arrangement`](crate::Arrangement) in this dimension.
             pub type Arrangement<'a> = crate::Arrangement<'a, $vector>;
-            dimension!(@aliases $vector: Clearance Scene);
             dimension!(@aliases $vector: Event Hit Impact Ledger Motion Totals World WorldBuilder);
+            dimension!(@aliases $vector: Clearance PairCache Scene);
             dimension!(@aliases $vector: Aabb Axis Body BodyBuilder Bounce Drawing MassProperties NearestPoint Patch Pose Ray RayHit Separation Shape Sphere);
         }
     };

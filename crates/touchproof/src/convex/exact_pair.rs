@@ -1,13 +1,9 @@
 //! Two convex pieces in integers: the pair as it really is.
 
 use super::Piece;
-use crate::exact::{ExactFrame, Int, IntVec, UNDERFLOW, lowest_bit, lowest_bit_of, quotient, to_int};
-use crate::math::{ROUNDING, Vector, VectorExt};
+use crate::exact::{ExactFrame, Int, IntVec, lowest_bit, lowest_bit_of, quotient, to_int};
+use crate::math::Vector;
 use crate::shape::{Convex, Core};
-
-/// Floats put a vertex's height within this share of reach times the direction's length: 7u from rounding the
-/// direction and 3u from the product, for each of the two heights compared.
-const HEIGHT_ERROR: f64 = 32.0 * ROUNDING;
 
 pub(super) struct ExactPiece<'a, V: Vector> {
     pub convex: &'a Convex<V>,
@@ -33,19 +29,11 @@ impl<'a, V: Vector> ExactPiece<'a, V> {
             return V::from_fn(|i| if local.0[i] < Int::ZERO { -half[i] } else { half[i] });
         }
         let rough: V = local.approximate();
-        let best = self.convex.core.support(rough);
         if let Core::Curved(curved) = &self.convex.core {
-            return curved.inside(best);
+            return curved.inside(curved.support(rough));
         }
-        let level = best.dot(rough) - HEIGHT_ERROR * self.convex.reach * rough.taxicab() - UNDERFLOW;
-        let higher = |best: V, rival: V| {
-            let step = || &IntVec::of(rival, self.unit) - &IntVec::of(best, self.unit);
-            if rival != best && rival.dot(rough) >= level && step().dot(&local) > Int::ZERO { rival } else { best }
-        };
-        match &self.convex.core {
-            Core::Hull(hull) => hull.candidates(rough).fold(best, higher),
-            core => core.vertices().iter().copied().fold(best, higher),
-        }
+        let height = |point: V| IntVec::of(point, self.unit).dot(&local);
+        self.convex.furthest_by(rough, |rival, best| height(rival) > height(best))
     }
 }
 

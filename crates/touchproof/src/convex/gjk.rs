@@ -55,15 +55,21 @@ impl<V: Vector> Pair<'_, V> {
         if between == V::ZERO { V::axis(0) } else { between }
     }
 
+    /// Whether the lowest point along a direction proves that the cores are more than `limit` apart.
+    #[inline(always)]
+    pub(super) fn is_beyond(&self, lowest: V, direction: V, limit: f64) -> bool {
+        let (gap, outer) = (lowest.dot(direction), limit + self.slack);
+        gap * gap.abs() > outer * outer * (direction.length_squared() + UNDERFLOW) + UNDERFLOW
+    }
+
     /// Whether the cores are within `limit` of each other, stopping as soon as either answer is proved.
     #[inline(always)]
     pub(super) fn verdict(&self, limit: f64, start: V, simplex: &mut Simplex<V>) -> Verdict<V> {
-        let (outer, inner) = (limit + self.slack, limit - self.slack);
+        let inner = limit - self.slack;
         let (mut direction, mut nearest) = (start, f64::INFINITY);
         for _ in 0..MOST_STEPS {
             let corner = self.lowest_along(direction);
-            let gap = corner.point.dot(direction);
-            if gap > 0.0 && gap * gap > outer * outer * (direction.length_squared() + UNDERFLOW) + UNDERFLOW {
+            if self.is_beyond(corner.point, direction, limit) {
                 return Verdict::Apart(direction);
             }
             simplex.push(corner);

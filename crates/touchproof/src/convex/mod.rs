@@ -12,18 +12,23 @@ mod exact_gjk;
 mod exact_pair;
 mod feature;
 pub(crate) mod filter;
+mod fine;
 mod gjk;
 mod grid;
+mod hint;
 mod pair;
 mod proof;
 mod queue;
 mod separation;
 mod simplex;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 pub use axes::Axis;
 pub use clip::Patch;
+pub(crate) use hint::Hint;
 pub(crate) use pair::{Pair, Piece};
 pub use proof::Proof;
 pub use separation::Separation;

@@ -52,7 +52,7 @@ impl<V: Vector> Pair<'_, V> {
     }
 
     #[inline(never)]
-    fn searched_separation(&self) -> Separation<V> {
+    pub(super) fn searched_separation(&self) -> Separation<V> {
         let mut simplex = Simplex::default();
         let separation = self.in_world(&self.core_gap(self.first_direction(), &mut simplex));
         if self.has_sure_sign(&separation) { separation } else { self.with_exact_sign(separation, &simplex) }

@@ -28,6 +28,7 @@ pub(super) struct Foot<V> {
 }
 
 impl<V: Vector> Simplex<V> {
+    #[inline(always)]
     pub fn of(corners: impl IntoIterator<Item = Corner<V>>) -> Self {
         let mut simplex = Self::default();
         corners.into_iter().for_each(|corner| simplex.push(corner));
@@ -119,23 +120,36 @@ impl<V: Vector> Simplex<V> {
         best.foot
     }
 
-    /// A triangle in 2D, a tetrahedron in 3D.
-    #[inline]
-    fn on_solid(&self, slack: f64) -> Option<Foot<V>> {
-        let [p, q, r, s] = self.corners.map(|corner| corner.point.to_3d());
-        let furthest = self.corners().iter().fold(0.0, |most, corner| larger(most, corner.point.taxicab())) + slack;
+    /// For a triangle in 2D or a tetrahedron in 3D, whether the origin is inside of each side for certain.
+    #[inline(always)]
+    fn sides_within(&self, slack: f64) -> [bool; 4] {
+        let point = |i: usize| self.corners[i].point.to_3d();
+        let (p, q, r, s) = (point(0), point(1), point(2), point(V::DIM));
+        let furthest = larger(larger(p.taxicab(), q.taxicab()), larger(r.taxicab(), s.taxicab())) + slack;
         // The volume that the origin makes with each side. Every factor is off by under slack / 6 and no longer than
         // `furthest`, and rounding adds under slack / 50 of the same product.
-        let (volumes, doubt) = if V::DIM == 2 {
+        let ([a, b, c, d], doubt) = if V::DIM == 2 {
             ([q.cross(r).z, r.cross(p).z, p.cross(q).z, 0.0], slack * furthest)
         } else {
             let (near, far) = (p.cross(q), r.cross(s));
             ([q.dot(far), -p.dot(far), s.dot(near), -r.dot(near)], slack * furthest * furthest)
         };
-        let sense = 1f64.copysign(volumes.iter().sum());
+        let sense = 1f64.copysign((a + b) + (c + d));
+        let is_within = |volume: f64| volume * sense > doubt + UNDERFLOW;
+        [is_within(a), is_within(b), is_within(c), V::DIM == 2 || is_within(d)]
+    }
+
+    /// Whether such a solid holds the origin for certain.
+    #[inline(always)]
+    pub fn holds_origin(&self, slack: f64) -> bool {
+        self.sides_within(slack) == [true; 4]
+    }
+
+    #[inline]
+    fn on_solid(&self, slack: f64) -> Option<Foot<V>> {
         let mut best = Nearest::new();
-        for (side, volume) in volumes.into_iter().enumerate().take(V::DIM + 1) {
-            if volume * sense <= doubt + UNDERFLOW {
+        for (side, is_within) in self.sides_within(slack).into_iter().enumerate() {
+            if !is_within {
                 let others = [0, 1, 2].map(|i| i + usize::from(i >= side));
                 best.offer(if V::DIM == 2 { self.on_segment(others[0], others[1]) } else { self.on_triangle(others) });
             }

@@ -11,8 +11,8 @@ use crate::math::Vector;
 pub(crate) enum Stage {
     /// Floats, under a bound on their error.
     Floats,
-    /// Exact arithmetic in machine words.
-    ShortIntegers,
+    /// Arithmetic that is exact or of 116 bits, and needs no heap.
+    MachineWords,
     LongIntegers,
 }
 
@@ -48,7 +48,7 @@ impl<V: Vector> Pair<'_, V> {
         if limit == 0.0
             && let Some(touching) = self.aligned_boxes_touch()
         {
-            return (touching, Stage::ShortIntegers);
+            return (touching, Stage::MachineWords);
         }
         let mut simplex = Simplex::default();
         match self.verdict(limit, start, &mut simplex) {
@@ -60,9 +60,11 @@ impl<V: Vector> Pair<'_, V> {
 
     /// Decides what floats could not, from the simplex at which they stopped.
     #[cold]
-    pub(super) fn settled(&self, distance: f64, simplex: &Simplex<V>) -> (bool, Stage) {
+    fn settled(&self, distance: f64, simplex: &Simplex<V>) -> (bool, Stage) {
         if self.meets_on_a_grid(simplex) == Some(true) {
-            return (true, Stage::ShortIntegers);
+            return (true, Stage::MachineWords);
+        } else if let Some(touching) = self.finely_within(distance, simplex) {
+            return (touching, Stage::MachineWords);
         }
         (ExactPair::new(&self.a, &self.b, distance).touches(simplex), Stage::LongIntegers)
     }

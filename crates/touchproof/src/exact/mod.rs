@@ -2,6 +2,7 @@
 
 mod bounds;
 mod double;
+mod fixed;
 mod frame;
 mod integer;
 mod number;
@@ -9,6 +10,7 @@ mod predicates;
 
 pub(crate) use bounds::{PAIR_ERROR, SMALLEST_SIZE, SUBNORMAL_ERROR, UNDERFLOW};
 pub(crate) use double::two_sum;
+pub(crate) use fixed::{Fixed, FixedVec};
 pub(crate) use frame::ExactFrame;
 pub(crate) use integer::{Int, IntVec, lowest_bit, lowest_bit_of, quotient, to_int};
 pub use number::Number;

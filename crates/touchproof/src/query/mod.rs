@@ -2,6 +2,7 @@
 
 mod approach;
 mod bounds;
+mod cache;
 mod cast;
 mod concave;
 mod groups;
@@ -12,6 +13,7 @@ mod ray;
 
 pub(crate) use approach::{Leeway, approach, extents_about};
 pub use bounds::Sphere;
+pub use cache::PairCache;
 pub use cast::{Hit, Motion};
 pub use groups::Groups;
 pub(crate) use pieces::near_pieces;

@@ -9,7 +9,7 @@ use crate::shape::{Kind, Placed};
 impl<V: Vector> Placed<'_, V> {
     /// The two shapes as one convex pair, if both are convex.
     #[inline(always)]
-    fn convex_pair<'p>(&'p self, other: &'p Placed<'_, V>) -> Option<Pair<'p, V>> {
+    pub(crate) fn convex_pair<'p>(&'p self, other: &'p Placed<'_, V>) -> Option<Pair<'p, V>> {
         let (Kind::Convex(a), Kind::Convex(b)) = (&self.geometry.kind, &other.geometry.kind) else { return None };
         Some(Pair::new(Piece::whole(a, &self.pose), Piece::whole(b, &other.pose)))
     }
@@ -47,6 +47,13 @@ impl<V: Vector> Placed<'_, V> {
             Some(pair) => pair.decided(distance).0,
             None => concave::within(self, other, distance),
         }
+    }
+
+    /// Which arithmetic decides a convex pair: "floats", "machine_words" or "long_integers". For the benchmark only.
+    #[cfg(feature = "unstable-stages")]
+    #[doc(hidden)]
+    pub fn deciding_stage(&self, other: &Placed<'_, V>) -> Option<&'static str> {
+        Some(["floats", "machine_words", "long_integers"][self.convex_pair(other)?.decided(0.0).1 as usize])
     }
 
     /// The signed distance to the other shape, with the normal and a point on each.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{Curved, Hull};
-use crate::exact::lowest_bit_of;
+use crate::exact::{UNDERFLOW, lowest_bit_of};
 use crate::math::{ROUNDING, Vec3, Vector, VectorExt, cast};
 
 #[derive(Clone, Debug)]
@@ -132,6 +132,23 @@ impl<V: Vector> Convex<V> {
             _ => points.iter().fold(V::ZERO, |sum, &point| sum + point) / points.len() as f64,
         };
         Self { core, radius, reach, center }
+    }
+
+    /// The vertex of a polytope that is furthest along a direction of which `rough` is within 4u. `is_higher` settles
+    /// what floats cannot.
+    pub fn furthest_by(&self, rough: V, is_higher: impl Fn(V, V) -> bool) -> V {
+        /// Floats put a vertex's height within this share of reach times the direction's length: 7u from rounding the
+        /// direction and 3u from the product, for each of the two heights compared.
+        const RIVALS_WITHIN: f64 = 32.0 * ROUNDING;
+        let best = self.core.support(rough);
+        let level = best.dot(rough) - RIVALS_WITHIN * self.reach * rough.taxicab() - UNDERFLOW;
+        let higher = |best: V, rival: V| {
+            if rival.dot(rough) >= level && rival != best && is_higher(rival, best) { rival } else { best }
+        };
+        match &self.core {
+            Core::Hull(hull) => hull.candidates(rough).fold(best, higher),
+            core => core.vertices().iter().copied().fold(best, higher),
+        }
     }
 
     /// The same shape, if it is one of space.

@@ -8,4 +8,5 @@ mod pairs;
 mod patches;
 mod rays;
 mod scene;
+mod speed;
 mod support;

@@ -1,0 +1,150 @@
+//! Numbers with 116 bits after the point. They decide what floats cannot, short of a true tie, without the heap.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use crate::math::{Vector, power_of_two};
+
+/// A number splits into two words at this bit, so that a product takes three multiplications.
+const HALF: u32 = 58;
+
+/// A whole number of steps of 2⁻¹¹⁶. Sums are exact. A product is within two steps, and its factors must be under 32.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Fixed(pub i128);
+
+impl Fixed {
+    pub const ZERO: Self = Self(0);
+    pub const ONE: Self = Self(1 << (2 * HALF));
+
+    /// Within one step of a number under 32.
+    #[inline(always)]
+    pub fn of(value: f64) -> Self {
+        let scaled = value * power_of_two(HALF as i32);
+        let high = scaled as i64;
+        Self((i128::from(high) << HALF) + i128::from(((scaled - high as f64) * power_of_two(HALF as i32)) as i64))
+    }
+
+    #[inline(always)]
+    fn words(self) -> [i64; 2] {
+        [(self.0 >> HALF) as i64, self.0 as i64 & ((1 << HALF) - 1)]
+    }
+
+    /// Within 2u of the number, or 2⁻¹¹⁰.
+    #[inline(always)]
+    pub fn approximate(self) -> f64 {
+        let [high, low] = self.words();
+        (high as f64 + low as f64 * power_of_two(-(HALF as i32))) * power_of_two(-(HALF as i32))
+    }
+}
+
+impl Add for Fixed {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sub for Fixed {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
+impl Neg for Fixed {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Mul for Fixed {
+    type Output = Self;
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        let ([a, b], [c, d]) = (self.words(), other.words());
+        let wide = |x: i64, y: i64| i128::from(x) * i128::from(y);
+        Self(wide(a, c) + ((wide(a, d) + wide(b, c)) >> HALF))
+    }
+}
+
+/// A vector of `V`'s dimension. In 2D its third coordinate is zero, and costs nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct FixedVec<V>(pub [Fixed; 3], std::marker::PhantomData<V>);
+
+impl<V: Vector> FixedVec<V> {
+    #[inline(always)]
+    pub fn from_fn(coordinate: impl Fn(usize) -> Fixed) -> Self {
+        Self([coordinate(0), coordinate(1), if V::DIM == 3 { coordinate(2) } else { Fixed::ZERO }], Default::default())
+    }
+
+    #[inline]
+    pub fn of(vector: V) -> Self {
+        Self::from_fn(|i| Fixed::of(vector[i]))
+    }
+
+    #[inline]
+    pub fn approximate(&self) -> V {
+        V::from_fn(|i| self.0[i].approximate())
+    }
+
+    #[inline]
+    pub fn dot(&self, other: &Self) -> Fixed {
+        (0..V::DIM).fold(Fixed::ZERO, |sum, i| sum + self.0[i] * other.0[i])
+    }
+
+    /// A coordinate of the cross product. In 2D only the last is not zero.
+    #[inline(always)]
+    pub fn area(&self, other: &Self, axis: usize) -> Fixed {
+        let (i, j) = ((axis + 1) % 3, (axis + 2) % 3);
+        self.0[i] * other.0[j] - self.0[j] * other.0[i]
+    }
+
+    /// For 3D.
+    #[inline]
+    pub fn cross(&self, other: &Self) -> Self {
+        Self::from_fn(|axis| self.area(other, axis))
+    }
+
+    /// The same direction with its largest coordinate between a half and one; zero stays zero.
+    #[inline]
+    pub fn magnified(&self) -> Self {
+        let all = self.0.iter().fold(1, |all, coordinate| all | coordinate.0.unsigned_abs());
+        let shift = all.leading_zeros() as i32 - Fixed::ONE.0.leading_zeros() as i32 - 1;
+        Self::from_fn(|i| Fixed(if shift >= 0 { self.0[i].0 << shift } else { self.0[i].0 >> -shift }))
+    }
+}
+
+impl<V: Vector> Add for FixedVec<V> {
+    type Output = Self;
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self::from_fn(|i| self.0[i] + other.0[i])
+    }
+}
+
+impl<V: Vector> Sub for FixedVec<V> {
+    type Output = Self;
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self::from_fn(|i| self.0[i] - other.0[i])
+    }
+}
+
+impl<V: Vector> Neg for FixedVec<V> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::from_fn(|i| -self.0[i])
+    }
+}
+
+impl<V: Vector> Mul<Fixed> for FixedVec<V> {
+    type Output = Self;
+    #[inline]
+    fn mul(self, factor: Fixed) -> Self {
+        Self::from_fn(|i| self.0[i] * factor)
+    }
+}
