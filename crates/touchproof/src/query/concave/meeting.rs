@@ -85,6 +85,13 @@ impl<'a, V: Vector> Meeting<'a, V> {
         }
     }
 
+    /// Whether floats can show that a facet and an element of `b` are more than `distance` apart.
+    #[inline]
+    pub fn is_beyond(&self, facet: usize, index: usize, distance: f64) -> bool {
+        let (corners, element, limit) = (self.surface.corners(facet), self.element(index), distance + self.slack);
+        if distance > 0.0 { element.is_far(&corners, limit) } else { element.is_apart(&corners, limit) }
+    }
+
     /// Asks a question of a facet and an element of `b`, in this order.
     pub fn ask<T>(&self, facet: usize, element: usize, question: impl FnOnce(&Pair<'_, V>) -> T) -> T {
         let second = match self.b.form {

@@ -46,7 +46,7 @@ pub(super) fn near_places<'a, V: Vector>(
         let Ok(meeting) = Meeting::of(&a, &b) else { return if visit([(a, 0), (b, 0)]) { margin } else { STOP } };
         let own = tree(meeting.a.form).unwrap_or(&meeting.surface.tree);
         meeting.near_items(own, tree(meeting.b.form), margin, &mut |i, j| {
-            let apart = V::DIM == 3 && meeting.element(j).is_apart(&meeting.surface.corners(i), margin + meeting.slack);
+            let apart = V::DIM == 3 && meeting.is_beyond(i, j, margin);
             if !apart && !visit(if meeting.swapped { [(a, j), (b, i)] } else { [(a, i), (b, j)] }) {
                 limit = STOP;
             }

@@ -40,12 +40,9 @@ impl<V: Vector> Meeting<'_, V> {
     }
 
     fn facets_within(&self, distance: f64) -> bool {
-        let (mut found, limit) = (false, distance + self.slack);
+        let mut found = false;
         self.near_elements(distance, &mut |facet, index| {
-            let (corners, element) = (self.surface.corners(facet), self.element(index));
-            let apart =
-                if distance > 0.0 { element.is_far(&corners, limit) } else { element.is_apart(&corners, limit) };
-            found = !apart && self.ask(facet, index, |pair| pair.within(distance));
+            found = !self.is_beyond(facet, index, distance) && self.ask(facet, index, |pair| pair.within(distance));
             if found { STOP } else { distance }
         });
         found

@@ -33,6 +33,16 @@ pub(crate) struct Pieces<V: Vector> {
 impl Shape<Vec2> {
     /// The region within an outline, which may be concave. It may run either way, and repeat its first point.
     ///
+    /// ```
+    /// use touchproof::d2::{Pose, Shape};
+    ///
+    /// let ell = Shape::polygon(&[[0.0, 0.0], [3.0, 0.0], [3.0, 1.0], [1.0, 1.0], [1.0, 3.0], [0.0, 3.0]])?;
+    /// let pea = Shape::ball(0.25)?;
+    /// let (ell, pea) = (ell.at(Pose::IDENTITY), pea.at(Pose::from_position([1.5, 2.0])?));
+    /// assert_eq!(ell.clearance(&pea).map(|gap| gap.distance), Some(0.25));
+    /// # Ok::<(), touchproof::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As for [`polygon_with_holes`](Self::polygon_with_holes).
     pub fn polygon<P: Into<Vec2> + Copy>(outline: &[P]) -> Result<Self, Error> {
