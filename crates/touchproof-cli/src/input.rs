@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use touchproof_io::{Loader, Records};
+use touchproof_io::{Document, Error, Loader, Records, scenes};
 
 pub const STANDARD_INPUT: &str = "standard input";
 
@@ -13,7 +13,25 @@ pub fn is_standard(path: &Path) -> bool {
 
 /// Pairs or answers, one at a time.
 pub fn records(path: &Path) -> touchproof_io::Result<Records> {
+    refuse_shapes(path)?;
     if is_standard(path) { Ok(Records::from_reader(io::stdin(), STANDARD_INPUT)) } else { Records::open(path) }
+}
+
+/// A scene: standard input, a file or, where no file has the name, one that comes with the program.
+pub fn scene(path: &Path) -> touchproof_io::Result<Document> {
+    refuse_shapes(path)?;
+    if is_standard(path) { Document::from_reader(io::stdin(), STANDARD_INPUT) } else { scenes::open(path) }
+}
+
+/// A mesh in the place of JSON would otherwise get a syntax error for each of its lines.
+fn refuse_shapes(path: &Path) -> touchproof_io::Result<()> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if ["stl", "obj", "ply", "svg", "geojson"].iter().any(|kind| extension == *kind) {
+        let cause =
+            "this holds shapes, not JSON that places them; name it in a shape's \"file\", or give it to `check`";
+        return Err(Error::new(cause).in_file(path.display()));
+    }
+    Ok(())
 }
 
 /// The loader for the files that this input names. For standard input they start at the working folder.

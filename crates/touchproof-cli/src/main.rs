@@ -2,7 +2,6 @@
 
 mod commands;
 mod input;
-#[allow(dead_code)]
 mod output;
 mod report;
 

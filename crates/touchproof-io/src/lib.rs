@@ -19,6 +19,7 @@ mod files;
 mod json;
 pub mod limits;
 pub mod scenes;
+mod simulation;
 mod spec;
 mod write;
 
@@ -29,8 +30,9 @@ pub use error::suggestion;
 pub use error::{Error, Result};
 pub use files::{Loader, Mesh, Part, Polygon};
 pub use json::{Document, Record, Records};
+pub use simulation::{AnySimulation, Simulation, ledger_json};
 pub use spec::{
     AnswerSpec, BodySpec, Coordinate, Dimension, Geometry, PairSpec, Point, ProofSpec, Rotation, SceneSpec, ShapeSpec,
     scene_schema,
 };
-pub use write::{Answer, answer, write_scene};
+pub use write::{Answer, Table, TableKind, answer, write_scene};

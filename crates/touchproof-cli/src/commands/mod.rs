@@ -6,6 +6,7 @@ mod query;
 mod scenes;
 mod schema;
 mod selfcheck;
+mod simulate;
 mod verify;
 
 use std::process::ExitCode;
@@ -13,6 +14,7 @@ use std::process::ExitCode;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Query(query::Arguments),
+    Simulate(simulate::Arguments),
     Verify(verify::Arguments),
     Check(check::Arguments),
     Scenes(scenes::Arguments),
@@ -25,6 +27,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Query(arguments) => query::run(&arguments),
+            Self::Simulate(arguments) => simulate::run(&arguments),
             Self::Verify(arguments) => verify::run(&arguments),
             Self::Check(arguments) => check::run(&arguments),
             Self::Scenes(arguments) => scenes::run(&arguments),

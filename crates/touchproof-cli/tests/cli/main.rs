@@ -1,8 +1,10 @@
 //! Runs the program as a user would.
 
 mod check;
+mod outputs;
 mod query;
 mod selfcheck;
+mod simulate;
 mod verify;
 
 use std::io::Write;

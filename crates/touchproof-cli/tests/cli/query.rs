@@ -10,7 +10,7 @@ fn answers(stdout: &str) -> Vec<Value> {
     stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn bounce(pair: &Value) -> Value {
+fn answered(pair: &Value) -> Value {
     answers(&run(&["query"], &pair.to_string()).stdout).remove(0)
 }
 
@@ -67,20 +67,30 @@ fn a_bounce_follows_the_restitution_and_books_what_a_wall_takes() {
         "restitution": 0.5,
     });
     let near = |found: &Value, expected: f64| assert!((found.as_f64().unwrap() - expected).abs() < 1e-13, "{found}");
-    let answer = bounce(&pair);
+    let answer = answered(&pair);
     near(&answer["after"]["a"]["velocity"][0], -2.0);
     near(&answer["after"]["a"]["spin"], 0.0);
     near(&answer["momentum"]["to_fixed"][0], 12.0);
     near(&answer["energy"]["before"], 16.0);
     near(&answer["energy"]["after"], 4.0);
     pair["a"]["restitution"] = json!(0.75);
-    near(&bounce(&pair)["after"]["a"]["velocity"][0], -3.0);
+    near(&answered(&pair)["after"]["a"]["velocity"][0], -3.0);
     pair["b"]["restitution"] = json!(0.25);
-    near(&bounce(&pair)["after"]["a"]["velocity"][0], -1.0);
+    near(&answered(&pair)["after"]["a"]["velocity"][0], -1.0);
     pair["a"]["velocity"] = json!([-4, 0]);
-    near(&bounce(&pair)["after"]["a"]["velocity"][0], -4.0);
+    near(&answered(&pair)["after"]["a"]["velocity"][0], -4.0);
     pair["a"]["position"] = json!([-1, 0]);
-    assert_eq!(bounce(&pair)["after"], Value::Null);
+    assert_eq!(answered(&pair)["after"], Value::Null);
+}
+
+#[test]
+fn an_open_mesh_comes_with_a_warning() {
+    let sheet = json!({"type": "mesh", "vertices": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "triangles": [[0, 1, 2]]});
+    let answer = answered(&json!({"a": {"type": "mesh", "file": example("wedge.obj")}, "b": sheet}));
+    assert_eq!(
+        answer["warnings"],
+        json!(["\"b\" is an open mesh (3 open edges), so it is only a surface, with no inside"])
+    );
 }
 
 #[test]

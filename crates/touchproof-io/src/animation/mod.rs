@@ -1,6 +1,7 @@
 //! Bodies in motion as one SVG file that plays in a browser, with no script.
 
 mod facets;
+mod half_space;
 mod keyframes;
 mod picture;
 mod planar;
@@ -82,11 +83,14 @@ impl<V: Vector> Animation<V> {
     }
 
     /// Writes the frames taken so far, as a loop.
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(mut self, out: &mut dyn Write) -> io::Result<()> {
         let share = self.frames.saturating_sub(1).max(1) as f64 / self.steps.max(1) as f64;
         let timing = format!(r#"dur="{:.3}s" repeatCount="indefinite""#, played_seconds(self.duration) * share);
-        let figures = if self.frames == 0 { &[] } else { &self.figures[..] };
-        let view = view::View::around(figures, self.gravity);
+        self.figures.retain(|figure| !figure.poses.is_empty());
+        half_space::anchor(&mut self.figures);
+        let view = view::View::around(&self.figures, self.gravity);
+        half_space::cut(&mut self.figures, view.size[0].max(view.size[1]) / view.scale);
+        let figures = &self.figures[..];
         let [width, height] = view.size;
         writeln!(
             out,

@@ -6,12 +6,19 @@ mod shape;
 
 pub use rebound::Rebound;
 pub(crate) use shape::Built;
-use touchproof::Vector;
+use touchproof::{Shape, Vector};
 
 use crate::{Error, Point};
 
 pub(crate) fn vector<V: Vector>(point: Point) -> V {
     V::from_3d(point.into())
+}
+
+/// What to tell the user of a shape that they may take for a solid, if it is not one.
+pub(crate) fn openness<V: Vector>(name: &str, shape: &Shape<V>) -> Option<String> {
+    let edges = shape.open_edges();
+    (edges > 0)
+        .then(|| format!("{name:?} is an open mesh ({edges} open edges), so it is only a surface, with no inside"))
 }
 
 impl From<touchproof::Error> for Error {

@@ -9,7 +9,12 @@ mod elastic;
 mod parts;
 mod resting;
 
+use std::path::Path;
+
 use serde_json::Value;
+
+use crate::error::suggestion;
+use crate::{Document, Error, Result};
 
 type Make = fn() -> Value;
 
@@ -36,4 +41,17 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 /// The scene of this name, as its file would hold it.
 pub fn named(name: &str) -> Option<Value> {
     SCENES.iter().find(|(known, _)| *known == name).map(|(_, make)| make())
+}
+
+/// The scene in this file or, where there is no such file, the shipped scene of this name.
+pub fn open(path: &Path) -> Result<Document> {
+    let name = path.to_string_lossy();
+    match named(&name) {
+        Some(scene) if !path.is_file() => Document::from_reader(scene.to_string().as_bytes(), &name),
+        None if !path.exists() && !name.contains(['.', '/', '\\']) => {
+            let advice = suggestion(&name, names());
+            Err(Error::new(format_args!("there is no such file or shipped scene; {advice}")).in_file(name))
+        }
+        _ => Document::open(path),
+    }
 }

@@ -16,6 +16,7 @@ pub use context::Dimension;
 pub use geometry::Geometry;
 pub use pair::PairSpec;
 pub use rotation::Rotation;
+pub(crate) use scene::RESULTS;
 pub use scene::SceneSpec;
 pub use schema::scene_schema;
 pub(crate) use shape::Core;

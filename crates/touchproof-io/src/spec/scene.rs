@@ -10,7 +10,7 @@ use crate::{BodySpec, Dimension, Loader, Point, Result, limits};
 pub(super) const SETTINGS: &[&str] =
     &["version", "name", "dimension", "gravity", "restitution", "friction", "time", "duration", "bodies"];
 /// What a run adds to the scene that it prints.
-pub(super) const RESULTS: &[&str] = &["stats", "ledger", "resume"];
+pub(crate) const RESULTS: &[&str] = &["stats", "ledger", "resume"];
 
 /// A scene, as its file describes it.
 #[derive(Clone, Debug)]

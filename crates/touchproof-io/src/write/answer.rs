@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use touchproof::{Number, Placed, Pose, Proof, Separation, Shape, Vec2, Vec3, Vector};
 
 use super::{spin, vector};
-use crate::{BodySpec, Dimension, Loader, PairSpec, Rebound, Result};
+use crate::{BodySpec, Dimension, Loader, PairSpec, Rebound, Result, build};
 
 /// Reads a pair and answers it, as one line of `touchproof query` does.
 ///
@@ -57,6 +57,11 @@ impl<V: Vector> Answer<V> {
         self.shapes.each_ref().map(|(shape, pose)| shape.at(*pose))
     }
 
+    /// What the user should know in reading the answer: which shapes are open meshes.
+    pub fn warnings(&self) -> Vec<String> {
+        ["a", "b"].iter().zip(&self.shapes).filter_map(|(side, (shape, _))| build::openness(side, shape)).collect()
+    }
+
     /// The answer as JSON, under this `id`.
     pub fn to_json(&self, id: &Value) -> Value {
         let mut answer = json!({
@@ -79,6 +84,10 @@ impl<V: Vector> Answer<V> {
             answer["momentum"] = books(bounce.momentum.map(vector));
             answer["angular_momentum"] = books(bounce.angular_momentum.map(spin::<V>));
             answer["energy"] = json!({"before": bounce.energy[0], "after": bounce.energy[1]});
+        }
+        let warnings = self.warnings();
+        if !warnings.is_empty() {
+            answer["warnings"] = warnings.into();
         }
         answer
     }

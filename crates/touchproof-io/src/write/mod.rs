@@ -1,11 +1,13 @@
-//! The library's values as JSON.
+//! The library's values as JSON and CSV.
 
 mod answer;
+mod table;
 
 use std::io::{self, Write};
 
 pub use answer::{Answer, answer};
 use serde_json::Value;
+pub use table::{Table, TableKind};
 use touchproof::{Angular, Vector};
 
 pub(crate) fn vector<V: Vector>(vector: V) -> Value {

@@ -5,6 +5,7 @@ mod descriptions;
 mod meshes;
 mod outlines;
 mod records;
+mod simulation;
 
 use serde_json::{Value, json};
 use touchproof_io::{Loader, Part, Result, ShapeSpec};

@@ -16,6 +16,7 @@ pub fn explanation<V: Vector>(pair: &PairSpec) -> touchproof_io::Result<String> 
 fn write<V: Vector>(out: &mut dyn Write, pair: &PairSpec, answer: &Answer<V>) -> io::Result<()> {
     let [a, b] = answer.placed();
     table(out, &[described("a", &pair.a, a), described("b", &pair.b, b)])?;
+    answer.warnings().iter().try_for_each(|warning| writeln!(out, "  warning: {warning}"))?;
     writeln!(out, "\nDo they touch?")?;
     table(out, &tests(&a, &b, answer.touching()))?;
     let separation = answer.separation;

@@ -1,0 +1,61 @@
+//! A run in a few lines.
+
+use std::io::{self, Write};
+
+use touchproof::{Ledger, Mobility, Totals, Vector};
+use touchproof_io::Simulation;
+
+use crate::report::{self, count, number, row, spin, table, vector};
+
+/// More bodies than this are for `--json`.
+const BODIES_SHOWN: usize = 10;
+
+pub fn write<V: Vector>(out: &mut dyn Write, run: &Simulation<V>, name: Option<&str>, start: f64) -> io::Result<()> {
+    let (world, ledger) = (run.world(), run.world().ledger());
+    let moving = || world.bodies().filter(|(_, body)| body.mobility() != Mobility::Fixed);
+    let (all, mobile) = (world.len(), moving().count());
+    let asleep = moving().filter(|&(id, _)| world.is_asleep(id)).count();
+    let kinds = [(all - mobile, "fixed"), (asleep, "at rest")].into_iter().filter(|(count, _)| *count > 0);
+    let kinds: Vec<_> = kinds.map(|(count, kind)| format!("{count} {kind}")).collect();
+    let kinds = if kinds.is_empty() { String::new() } else { format!(" {}", report::tuple(kinds)) };
+    let name = name.map_or(String::new(), |name| format!("{name}: "));
+    let (bodies, collisions) =
+        (count(all as u64, "body", "bodies"), count(ledger.collisions, "collision", "collisions"));
+    let (start, end) = (number(start), number(world.time()));
+    writeln!(out, "{name}{bodies}{kinds} in {}D, from time {start} to {end}, {collisions}\n", V::DIM)?;
+    if (1..=BODIES_SHOWN).contains(&mobile) {
+        let mut rows = vec![row!["at the end", "position", "velocity", "spin"]];
+        rows.extend(moving().map(|(id, body)| {
+            row![
+                report::text(&run.label(id)),
+                vector(body.pose().position()),
+                vector(body.velocity()),
+                spin::<V>(body.spin())
+            ]
+        }));
+        table(out, &rows)?;
+        writeln!(out)?;
+    }
+    table(out, &books(&ledger))
+}
+
+fn books<V: Vector>(ledger: &Ledger<V>) -> Vec<Vec<String>> {
+    let line = |name: &str, totals: &Totals<V>| {
+        row![name, number(totals.energy), vector(totals.momentum), spin::<V>(totals.angular_momentum)]
+    };
+    let gains = [
+        ("from edits", &ledger.edits),
+        ("from gravity", &ledger.gravity),
+        ("from fixed bodies", &ledger.fixed),
+        ("from forces and drivers", &ledger.drivers),
+        ("from solver error", &ledger.solver),
+    ];
+    let losses = [("to restitution", ledger.restitution_loss), ("to friction", ledger.friction_loss)];
+    let mut rows = vec![row!["ledger", "energy", "momentum", "angular momentum"], line("at the start", &ledger.start)];
+    rows.extend(
+        gains.iter().filter(|(_, totals)| **totals != Totals::default()).map(|(name, totals)| line(name, totals)),
+    );
+    rows.extend(losses.iter().filter(|(_, loss)| *loss != 0.0).map(|(name, loss)| row![name, number(-loss)]));
+    rows.extend([line("at the end", &ledger.now), line("unaccounted for", &ledger.imbalance())]);
+    rows
+}
