@@ -7,7 +7,7 @@ use super::parts::{Dice, ball, block, fixed, grid, regular, scene, walls, with};
 pub fn diamond_and_square() -> Value {
     let square = with(block("square", &[0.5, 0.5], &[-4.0, 0.3]), json!({"velocity": [3, 0], "mass": 2}));
     let diamond = with(regular("diamond", 4, 1.0, &[0.0, 0.0]), json!({"mass": 3}));
-    let about = "A square strikes a diamond off centre, and sets it spinning.";
+    let about = "A square strikes a diamond off centre, and spins away.";
     scene("Diamond and square", about, json!({"duration": 3}), [square, diamond])
 }
 
@@ -34,7 +34,7 @@ pub fn galperin_pi() -> Value {
     let heavy = with(ball("heavy", 0.75, &[5.0, 0.0]), json!({"velocity": [-1, 0], "mass": 10_000}));
     let wall = fixed(block("wall", &[0.25, 1.5], &[-0.25, 0.0]));
     let about = "With masses of 1 and 10,000 there are 314 collisions: the digits of pi.";
-    scene("Galperin's pi", about, json!({"duration": 12}), [light, heavy, wall])
+    scene("Galperin's pi", about, json!({"duration": 15}), [light, heavy, wall])
 }
 
 /// One body in each cell of a grid, moving at random between walls.

@@ -1,4 +1,4 @@
-//! Scenes with gravity and friction, which come to rest.
+//! Scenes under gravity, which lose their energy.
 
 use serde_json::{Value, json};
 
@@ -58,7 +58,7 @@ pub fn galton_board() -> Value {
         let count = BINS - 1 - row % 2;
         (0..count).map(move |seat| {
             let place = [f64::from(seat) - f64::from(count - 1) / 2.0, tidy(4.5 + 0.8 * f64::from(row))];
-            ball(&format!("peg {}.{}", row + 1, seat + 1), 0.16, &place)
+            ball(&format!("peg {}.{}", row + 1, seat + 1), 0.28, &place)
         })
     });
     let bar =
@@ -72,7 +72,7 @@ pub fn galton_board() -> Value {
         [wall, bar(&format!("{side} funnel"), [sign * 0.65, 12.0], [sign * 4.0, 16.5])]
     });
     let board = pegs.chain(dividers).chain(sides).chain([block("floor", &[RIM, 0.25], &[0.0, -0.25])]);
-    let settings = json!({"duration": 20, "gravity": [0, -9.81], "restitution": 0.3, "friction": 0.1});
+    let settings = json!({"duration": 20, "gravity": [0, -9.81], "restitution": 0.2});
     scene(
         "Galton board",
         "90 balls fall through pegs, and most end in the middle bins.",
