@@ -65,16 +65,18 @@ pub(crate) fn time_to_cover<V: Vector>(distance: f64, [a, b]: &[Drift<V>; 2]) ->
 /// A pair's separation now, and the axis that follows its nearest features. Vectors are in `a`'s frame.
 pub(crate) struct Sweep<'p, 'a, V: Vector> {
     pair: &'p Pair<'a, V>,
+    drifts: &'p [Drift<V>; 2],
     pub now: Separation<V>,
     normal: V,
     nearest: [V; 2],
     pivots: [V; 2],
-    /// How the axis moves as each body sees it.
-    turnings: [V; 2],
-    /// The part of the gap's rate of change that no support point affects.
-    rate: f64,
-    bend: f64,
-    horizon: f64,
+    /// Of `b` against `a`.
+    velocity: V,
+    acceleration: V,
+    /// How the axis would move if it turned with each body.
+    followers: [V; 2],
+    /// How it moves with the nearest features; `None` where overlap or a curve leaves them unknown.
+    turning: Option<V>,
 }
 
 impl<'a, V: Vector> Pair<'a, V> {
@@ -85,31 +87,24 @@ impl<'a, V: Vector> Pair<'a, V> {
     }
 
     /// Measures the pair as [`measure`](Self::measure) does, ready to look ahead.
-    pub fn sweep<'p>(&'p self, [a, b]: &[Drift<V>; 2], guess: Option<V>) -> Sweep<'p, 'a, V> {
+    pub fn sweep<'p>(&'p self, drifts: &'p [Drift<V>; 2], guess: Option<V>) -> Sweep<'p, 'a, V> {
         let local = |vector: V| self.a_in_world.rotation.unapply(vector);
         let mut simplex = Simplex::default();
         let gap = self.core_gap(guess.map_or_else(|| self.first_direction(), local), &mut simplex);
-        let (now, normal) = (self.in_world(&gap), gap.normal);
+        let (now, [a, b]) = (self.in_world(&gap), drifts);
         let followers = [a, b].map(|drift| local(now.normal.spun_by(drift.spin)));
-        let turning = follow_features(&simplex, normal, followers);
-        let (velocity, acceleration) = (local(b.velocity - a.velocity), local(b.acceleration - a.acceleration));
-        let pivots = [a, b].map(|drift| self.a_in_world.unapply(drift.pivot));
-
-        let speed = turning.length();
-        let horizon = if speed > 0.0 { 0.5 / speed } else { f64::INFINITY };
-        let cubic = if speed > 0.0 { larger(-turning.dot(acceleration), 0.0) * horizon } else { 0.0 };
-        let curvature = a.curvature(now.normal, speed, horizon) + b.curvature(now.normal, speed, horizon);
-        let lengthening = self.radii() * speed * speed;
+        let has_features = gap.distance > 0.0 && !simplex.corners().is_empty();
         Sweep {
             pair: self,
+            drifts,
             now,
-            normal,
+            normal: gap.normal,
             nearest: [gap.points[0], self.b_in_a.apply(gap.points[1])],
-            pivots,
-            turnings: followers.map(|follower| turning - follower),
-            rate: normal.dot(velocity) + turning.dot(pivots[1] - pivots[0]),
-            bend: (curvature + lengthening + cubic - normal.dot(acceleration)) / 2.0 - turning.dot(velocity),
-            horizon,
+            pivots: [a, b].map(|drift| self.a_in_world.unapply(drift.pivot)),
+            velocity: local(b.velocity - a.velocity),
+            acceleration: local(b.acceleration - a.acceleration),
+            followers,
+            turning: has_features.then(|| follow_features(&simplex, gap.normal, followers)),
         }
     }
 }
@@ -134,32 +129,46 @@ fn follow_features<V: Vector>(simplex: &Simplex<V>, normal: V, [with_a, with_b]:
 }
 
 impl<V: Vector> Sweep<'_, '_, V> {
-    /// How fast the gap between two points, in `a`'s frame, grows along the moving axis.
-    #[inline(always)]
-    fn rate_between(&self, [a, b]: [V; 2]) -> f64 {
-        self.rate + self.turnings[1].dot(b - self.pivots[1]) - self.turnings[0].dot(a - self.pivots[0])
-    }
-
     /// How long the gap stays at `level` or above, to round-off. The level is no more than the gap now.
     pub fn time_above(&self, level: f64) -> f64 {
-        let Self { pair, normal, .. } = *self;
-        let time = first_root(self.now.distance - level, self.rate_between(self.nearest), self.bend);
-        let mut time = smaller(time, self.horizon);
-        if self.turnings == [V::ZERO; 2] {
+        match self.turning {
+            Some(turning) => self.time_along(turning, level),
+            // A half-space only has a shadow on its own normal, and never turns.
+            None if self.pair.a.convex.is_unbounded() || self.pair.b.convex.is_unbounded() => {
+                self.time_along(V::ZERO, level)
+            }
+            None if self.followers[0] == self.followers[1] => self.time_along(self.followers[0], level),
+            None => larger(self.time_along(self.followers[0], level), self.time_along(self.followers[1], level)),
+        }
+    }
+
+    /// The same for the shadows on an axis that moves at this rate.
+    fn time_along(&self, turning: V, level: f64) -> f64 {
+        let Self { pair, normal, pivots, .. } = *self;
+        let speed = turning.length();
+        let horizon = if speed > 0.0 { 0.5 / speed } else { f64::INFINITY };
+        let cubic = if speed > 0.0 { larger(-turning.dot(self.acceleration), 0.0) * horizon } else { 0.0 };
+        let curvature: f64 = self.drifts.iter().map(|drift| drift.curvature(self.now.normal, speed, horizon)).sum();
+        let lengthening = pair.radii() * speed * speed;
+        let bend = (curvature + lengthening + cubic - normal.dot(self.acceleration)) / 2.0 - turning.dot(self.velocity);
+        // How the axis moves as each body sees it.
+        let seen = self.followers.map(|follower| turning - follower);
+        let shared_rate = normal.dot(self.velocity) + turning.dot(pivots[1] - pivots[0]);
+        let rate_between = |[a, b]: [V; 2]| shared_rate + seen[1].dot(b - pivots[1]) - seen[0].dot(a - pivots[0]);
+
+        let mut time = smaller(first_root(self.now.distance - level, rate_between(self.nearest), bend), horizon);
+        if seen == [V::ZERO; 2] {
             return time;
         }
         time = smaller(time, crate::MAX_MAGNITUDE);
         for tries in 1..MOST_TRIES {
-            let on_a = pair.a.convex.core.support(normal + self.turnings[0] * time);
-            let towards_a = -pair.b_in_a.rotation.unapply(normal + self.turnings[1] * time);
+            let on_a = pair.a.convex.core.support(normal + seen[0] * time);
+            let towards_a = -pair.b_in_a.rotation.unapply(normal + seen[1] * time);
             let on_b = pair.b_in_a.apply(pair.b.convex.core.support(towards_a));
-            let gap = larger((on_b - on_a).dot(normal) - pair.radii() - level, 0.0);
-            let rate = self.rate_between([on_a, on_b]);
-            if gap + time * (rate - larger(self.bend, 0.0) * time) >= -f64::EPSILON * pair.size {
-                return time;
-            }
-            let root = first_root(gap, rate, self.bend);
-            if root >= time {
+            let (gap, rate) =
+                (larger((on_b - on_a).dot(normal) - pair.radii() - level, 0.0), rate_between([on_a, on_b]));
+            let root = first_root(gap, rate, bend);
+            if root >= time || gap + time * (rate - larger(bend, 0.0) * time) >= -f64::EPSILON * pair.size {
                 return time;
             }
             time = if tries < EXACT_TRIES { root } else { root * 0.75 };

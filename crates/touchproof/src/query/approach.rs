@@ -8,6 +8,10 @@ use crate::shape::{Core, Kind, Placed};
 /// Pieces of concave shapes are looked at within this share of the smaller shape's reach.
 const LOOKOUT: f64 = 0.25;
 
+/// Pieces that overlap may sink by this share of their depth in a step, up to this share of the smaller one's reach.
+const OVERLAP_SINK: f64 = 0.05;
+const MOST_SINK: f64 = 1e-4;
+
 /// How near a step may bring two shapes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leeway {
@@ -31,9 +35,14 @@ fn step_of<V: Vector>(pair: &Pair<'_, V>, drifts: &[Drift<V>; 2], leeway: Leeway
     if gap > 2.0 * leeway.skin {
         time = larger(time, time_to_cover(gap - leeway.skin, drifts));
     } else {
-        let least = time_to_cover(leeway.sink, drifts);
+        // Were the sink not to follow an overlap, shapes would take it in steps of their skin to get out.
+        let sink = larger(
+            leeway.sink,
+            smaller(-OVERLAP_SINK * gap, MOST_SINK * smaller_reach(pair.a.convex.reach, pair.b.convex.reach)),
+        );
+        let least = time_to_cover(sink, drifts);
         if time < least {
-            time = larger(least, sweep.time_above(gap - leeway.sink));
+            time = larger(least, sweep.time_above(gap - sink));
         }
     }
     Approach { nearest: sweep.now, time }

@@ -10,6 +10,8 @@ use crate::shape::Placed;
 const SKIN: f64 = 2.5e-10;
 /// A pair in its skin has met unless it can go on for this many skins.
 const SLIDING: f64 = 16.0;
+/// Below this, the square of a speed that matters could underflow.
+const THINNEST_SKIN: f64 = 1e-100;
 const MOST_STEPS: usize = 1 << 20;
 
 /// A steady motion: a shape's origin moves in a straight line while the shape turns about it.
@@ -83,7 +85,7 @@ impl<V: Vector> Placed<'_, V> {
     /// When this shape and the other, each in its motion, first meet within `duration`.
     ///
     /// The time is never later than the true first contact. The gap then is under 1e-9 of the smaller shape's reach,
-    /// or the round-off of the larger's if that is more, so shapes that pass closer than that may be said to meet.
+    /// or the larger's round-off or 1e-99 if that is more, so shapes that pass closer than that may be said to meet.
     ///
     /// ```
     /// use touchproof::d2::{Motion, Pose, Shape};
@@ -117,7 +119,7 @@ impl<V: Vector> Placed<'_, V> {
         let (offset, velocity) = (other.pose.position - self.pose.position, other_motion.velocity - motion.velocity);
         let (reach_a, reach_b) = (self.geometry.reach(), other.geometry.reach());
         let round_off = 4.0 * ROUNDING * (reach_a + reach_b + offset.taxicab());
-        let skin = larger(SKIN * smaller_reach(reach_a, reach_b), round_off) + f64::MIN_POSITIVE;
+        let skin = larger(SKIN * smaller_reach(reach_a, reach_b), round_off) + THINNEST_SKIN;
         let (mut time, mut guess) = (0.0, None);
         for _ in 0..MOST_STEPS {
             let place = offset + velocity * time;

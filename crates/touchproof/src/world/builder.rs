@@ -204,14 +204,13 @@ impl<V: Vector> BodyBuilder<V> {
             Amount::Density(_) if uniform.volume <= 0.0 => return Err(Error::NoVolume),
             Amount::Density(density) => check_size("density", density)? * uniform.volume,
         };
-        let old = self.body.inertia;
+        let old = &self.body.inertia;
         if self.rotation_locked {
-            let any = V::inertia_to_tensor(V::inertia_from_tensor([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]));
-            Ok(Inertia { moments: V::Spin::default(), ..Inertia::new(mass, any, false)? })
+            Inertia::locked(mass)
         } else if let Some(inertia) = self.inertia {
             Inertia::new(mass, V::inertia_to_tensor(inertia), true)
         } else if old.moments != V::Spin::default() && old.mass == mass {
-            Ok(old)
+            Ok(old.clone())
         } else if old.moments != V::Spin::default() {
             Inertia::new(mass, old.tensor().map(|row| row.map(|entry| entry * (mass / old.mass))), false)
         } else if uniform.volume > 0.0 {

@@ -29,8 +29,8 @@ pub(super) struct Entry {
     pub stamp: u64,
     /// In order; the same twice for a task of one body.
     pub bodies: [u32; 2],
-    /// The pair's latest normal, or zero.
-    pub guess: [f32; 3],
+    /// The pair's latest normal, scaled to whole numbers, or zero.
+    pub guess: [i16; 3],
     pub task: Task,
 }
 
@@ -40,7 +40,7 @@ impl Eq for Entry {}
 impl Ord for Entry {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        let rest = |entry: &Self| (entry.task, entry.bodies, entry.guess.map(f32::to_bits));
+        let rest = |entry: &Self| (entry.task, entry.bodies, entry.guess);
         if self.time.0 == other.time.0 {
             other.time.1.partial_cmp(&self.time.1).unwrap_or(Ordering::Equal).then_with(|| rest(other).cmp(&rest(self)))
         } else {

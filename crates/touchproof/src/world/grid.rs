@@ -62,7 +62,7 @@ impl<V: Vector> Grid<V> {
         let level = &mut self.levels[place];
         level.largest_radius = larger(level.largest_radius, ball.radius);
         let members = level.cells.entry(level.cell_of(ball.center)).or_default();
-        members.reserve_exact(1);
+        members.reserve_exact(if members.len() == members.capacity() { members.len() / 2 + 2 } else { 0 });
         members.push((ball, id));
     }
 

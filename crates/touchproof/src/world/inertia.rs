@@ -1,5 +1,7 @@
 //! How a body resists a push.
 
+use std::sync::Arc;
+
 use crate::error::{Error, check_number, check_range};
 use crate::math::{Angular, Matrix, Vec3, Vector, VectorExt};
 
@@ -9,12 +11,12 @@ const THINNEST: f64 = 1e-15;
 const LIGHTEST: f64 = 1e-120;
 
 /// Mass and principal moments, with their axes in the shape's frame.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Inertia<V: Vector> {
     pub mass: f64,
     pub moments: V::Spin,
-    /// Unused in 2D.
-    pub axes: Matrix<V>,
+    /// `None` where they are the shape's own, as they are for most.
+    axes: Option<Arc<Matrix<V>>>,
 }
 
 /// What an impulse does to a body as it stands. All zero for a body that nothing moves.
@@ -39,13 +41,13 @@ fn scaled<V: Vector>(axes: &Matrix<V>, factors: V::Spin, spin: V::Spin) -> V::Sp
 impl<V: Vector> Inertia<V> {
     /// That of a body that nothing moves, which has no part in any total.
     pub fn none() -> Self {
-        Self { mass: 0.0, moments: V::Spin::default(), axes: Matrix::identity() }
+        Self { mass: 0.0, moments: V::Spin::default(), axes: None }
     }
 
     /// `given` tells a user's tensor, which is checked, from a shape's, where a sliver's moment is raised to what
     /// floats can hold.
     pub fn new(mass: f64, tensor: [[f64; 3]; 3], given: bool) -> Result<Self, Error> {
-        check_range(mass >= LIGHTEST, "the mass of a free body", "at least 1e-120")?;
+        Self::locked(mass)?;
         let matrix = Matrix::<Vec3>::from_fn(|i| tensor[i].into());
         if given {
             tensor.as_flattened().iter().try_for_each(|&entry| check_number("inertia", entry).map(drop))?;
@@ -58,7 +60,8 @@ impl<V: Vector> Inertia<V> {
         check_range(moments.largest() >= LIGHTEST, "the inertia of a free body", "at least 1e-120")?;
         let floor = THINNEST * moments.largest();
         let moments = V::Spin::from_axis(moments.map(|moment| moment.max(floor)));
-        Ok(Self { mass, moments, axes: Matrix::from_fn(|i| V::from_3d(axes.columns[i])) })
+        let axes = (axes != Matrix::identity()).then(|| Arc::new(Matrix::from_fn(|i| V::from_3d(axes.columns[i]))));
+        Ok(Self { mass, moments, axes })
     }
 
     /// Whether every axis is a principal one, so that spin and angular momentum are always parallel.
@@ -70,7 +73,21 @@ impl<V: Vector> Inertia<V> {
 
     #[inline(always)]
     fn world_axes(&self, rotation: &V::Rotation) -> Matrix<V> {
-        if self.is_round() { Matrix::identity() } else { Matrix::of(rotation).times(&self.axes) }
+        match &self.axes {
+            _ if self.is_round() => Matrix::identity(),
+            None => Matrix::of(rotation),
+            Some(axes) => Matrix::of(rotation).times(axes),
+        }
+    }
+
+    pub fn axes(&self) -> Matrix<V> {
+        self.axes.as_deref().copied().unwrap_or_else(Matrix::identity)
+    }
+
+    /// That of a body of this mass that cannot turn.
+    pub fn locked(mass: f64) -> Result<Self, Error> {
+        check_range(mass >= LIGHTEST, "the mass of a free body", "at least 1e-120")
+            .map(|()| Self { mass, ..Self::none() })
     }
 
     /// The angular momentum about the centre of mass at this spin.
@@ -80,7 +97,7 @@ impl<V: Vector> Inertia<V> {
 
     /// The tensor in the shape's axes.
     pub fn tensor(&self) -> [[f64; 3]; 3] {
-        [0, 1, 2].map(|i| scaled(&self.axes, self.moments, V::Spin::from_axis(Vec3::axis(i))).to_axis().into())
+        [0, 1, 2].map(|i| scaled(&self.axes(), self.moments, V::Spin::from_axis(Vec3::axis(i))).to_axis().into())
     }
 
     /// Moments of zero stand for a body that cannot turn.

@@ -27,6 +27,13 @@ pub(super) struct Lease<V> {
     pub neighbours: Vec<u32>,
 }
 
+impl<V> Lease<V> {
+    #[inline]
+    pub fn is_crowded(&self, dimension: usize) -> bool {
+        self.neighbours.len() > 2 * MANY[dimension - 2]
+    }
+}
+
 /// The way from a point to the nearest point of a box.
 #[inline(always)]
 pub(super) fn way_to<V: Vector>(bounds: &Aabb<V>, point: V) -> V {
@@ -66,6 +73,7 @@ impl<V: Vector> World<V> {
         }
         for &other in found.iter().filter(|other| former.binary_search(other).is_err()) {
             let theirs = &mut self.leases[other as usize].neighbours;
+            theirs.reserve_exact(if theirs.len() == theirs.capacity() { theirs.len() / 4 + 2 } else { 0 });
             theirs.insert(theirs.partition_point(|&neighbour| neighbour < index), index);
         }
         self.grid.insert(ball, index);
@@ -125,7 +133,7 @@ impl<V: Vector> World<V> {
     #[inline]
     pub(super) fn review_lease(&mut self, index: u32) {
         let (lease, path) = (&self.leases[index as usize], &self.paths[index as usize]);
-        let crowded = lease.neighbours.len() > 2 * MANY[V::DIM - 2] && lease.roam > self.slots[index as usize].size;
+        let crowded = lease.is_crowded(V::DIM) && lease.roam > self.slots[index as usize].size;
         if crowded || (path.center - lease.ball.center).length_squared() > lease.roam * lease.roam {
             self.spare_list = self.move_lease(index);
         }

@@ -2,6 +2,7 @@
 //!
 //! Each body keeps its state at its last event and flies from there, so looking at a world never changes it.
 
+mod balls;
 mod body;
 mod bounce;
 mod builder;

@@ -7,7 +7,7 @@ use super::lease::way_to;
 use super::slot::{Path, Regime};
 use super::state::World;
 use crate::convex::{Drift, first_root, time_to_cover};
-use crate::math::{Vector, VectorExt, larger, smaller};
+use crate::math::{Angular, Vector, VectorExt, larger, smaller};
 use crate::query::{Leeway, approach};
 use crate::shape::Placed;
 
@@ -29,8 +29,7 @@ pub(super) struct Tolerance {
 
 /// When two spheres with the same acceleration touch: now if they do and are closing; infinite if never.
 #[inline(always)]
-fn spheres_meet<V: Vector>(offset: V, velocity: V, radii: f64) -> f64 {
-    use crate::math::Angular;
+pub(super) fn spheres_meet<V: Vector>(offset: V, velocity: V, radii: f64) -> f64 {
     let (closing, sideways) = (-offset.dot(velocity), offset.cross(velocity));
     // The cross product keeps small spheres from missing each other by rounding when they are far apart.
     let discriminant = radii * radii * velocity.length_squared() - sideways.inner(sideways);
@@ -42,7 +41,7 @@ fn spheres_meet<V: Vector>(offset: V, velocity: V, radii: f64) -> f64 {
 
 /// Whether the bounding spheres tell all that there is to know of a pair.
 #[inline(always)]
-fn are_plain_balls<V: Vector>(a: &Path<V>, b: &Path<V>) -> bool {
+pub(super) fn are_plain_balls<V: Vector>(a: &Path<V>, b: &Path<V>) -> bool {
     a.is_ball && b.is_ball && a.acceleration == b.acceleration && !a.is_sensor && !b.is_sensor
 }
 
@@ -123,7 +122,7 @@ impl<V: Vector> World<V> {
                 self.watch(pair[0], pair[1], Task::Check);
                 return Ok(());
             }
-            return self.meet(pair).map(drop);
+            return if self.bounce_lone_balls(pair) { Ok(()) } else { self.meet(pair).map(drop) };
         }
         let is_inside = is_sensed && self.sensed.contains(&pair);
         if let Some(delay) = self.bounds_apart_for(pair).filter(|&delay| !is_inside && self.now.after(delay) > self.now)
@@ -132,7 +131,8 @@ impl<V: Vector> World<V> {
             return Ok(());
         }
         let ([a, b], drifts) = self.look_at(pair);
-        let guess = Some(V::from_fn(|i| f64::from(entry.guess[i]))).filter(|&guess| guess != V::ZERO);
+        let guess =
+            Some(V::from_fn(|i| f64::from(entry.guess[i]) / f64::from(i16::MAX))).filter(|&guess| guess != V::ZERO);
         let step = approach([&a, &b], &drifts, Leeway { skin: tolerance.gap / 4.0, sink: tolerance.sink }, guess);
         let (mut delay, in_contact) = (step.time, step.nearest.distance <= tolerance.gap / 2.0);
         if is_sensed {
@@ -146,7 +146,7 @@ impl<V: Vector> World<V> {
         } else if in_contact && entry.task == Task::Check && self.meet(pair)? {
             return Ok(());
         }
-        let guess = <[f64; 3]>::from(step.nearest.normal.to_3d()).map(|x| x as f32);
+        let guess = <[f64; 3]>::from(step.nearest.normal.to_3d()).map(|x| (x * f64::from(i16::MAX)) as i16);
         self.plan(delay, Entry { guess, task: Task::Check, ..entry });
         Ok(())
     }

@@ -121,7 +121,7 @@ impl Tape<'_> {
         self.choice(&mut entry.task, &TASKS);
         let mut guess = crate::Vec3::from(entry.guess.map(f64::from));
         self.vectors([&mut guess]);
-        entry.guess = <[f64; 3]>::from(guess).map(|x| x as f32);
+        entry.guess = <[f64; 3]>::from(guess).map(|x| x as i16);
     }
 }
 

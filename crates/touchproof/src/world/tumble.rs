@@ -35,7 +35,7 @@ impl Tumble {
     pub fn restart<V: Vector>(&mut self, inertia: &Inertia<V>, rotation: &V::Rotation, momentum: V::Spin, wanted: f64) {
         let given = rotation.to_array();
         let rotation = Rot3::from_quaternion(std::array::from_fn(|i| given.as_ref()[i]));
-        let (moments, axes) = (inertia.moments.to_axis(), Matrix::from_fn(|i| inertia.axes.columns[i].to_3d()));
+        let (moments, axes) = (inertia.moments.to_axis(), Matrix::from_fn(|i| inertia.axes().columns[i].to_3d()));
         let principal = axes.unapply(Matrix::<Vec3>::of(&rotation).unapply(momentum.to_axis()));
         let spin = principal.zip(moments, |part, moment| part / moment);
         let coupling = Vec3::from_fn(|i| (moments[(i + 1) % 3] - moments[(i + 2) % 3]) / moments[i]);

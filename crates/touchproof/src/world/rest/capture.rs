@@ -15,6 +15,12 @@ const ELASTIC_STREAK: u32 = 4;
 /// next to no travel between them.
 const LOSSY_STREAK: u32 = 3;
 
+/// Whether parting at this speed, against this acceleration, is too small a hop to follow for long.
+#[inline]
+pub(in crate::world) fn is_least_elastic_hop(speed: f64, pressing: f64, size: f64) -> bool {
+    speed * speed < 2.0 * pressing * LEAST_ELASTIC_HOP * size
+}
+
 /// A pair whose contact is to last.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::world) struct Capture {
@@ -47,11 +53,7 @@ impl<V: Vector> World<V> {
             || struck().map(|touch| touch.impulse.length() * touch.compliance(touch.normal, movers)).fold(0.0, larger);
         let (is_over, is_small, needed) = if is_elastic {
             let pressing = fall + spin_a.inner(spin_a) * a.0.arm + spin_b.inner(spin_b) * b.0.arm;
-            (
-                false,
-                opening * opening < 2.0 * pressing * LEAST_ELASTIC_HOP * smaller(a.0.size, b.0.size),
-                ELASTIC_STREAK,
-            )
+            (false, is_least_elastic_hop(opening, pressing, smaller(a.0.size, b.0.size)), ELASTIC_STREAK)
         } else {
             let hop = LEAST_HOP * self.scales(pair).0;
             let flown = [a.1, b.1]

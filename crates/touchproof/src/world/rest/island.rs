@@ -72,7 +72,7 @@ impl<V: Vector> World<V> {
             riders[place].after = std::mem::take(&mut masses[place].twist);
         }
         if rows.iter().any(|row| row.push > 0.0) {
-            ease_apart(rows, masses, amounts);
+            ease_apart(rows, members, masses, amounts);
             members.iter().for_each(|&place| riders[place as usize].push = masses[place as usize].twist);
         }
         (count + 1..riders.len()).for_each(|place| masses[place].twist = riders[place].after);

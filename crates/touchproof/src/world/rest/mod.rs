@@ -12,7 +12,7 @@ mod sleep;
 mod solver;
 mod tick;
 
-pub(super) use capture::Capture;
+pub(super) use capture::{Capture, is_least_elastic_hop};
 pub(super) use link::{Link, Point};
 pub(super) use tick::Stepper;
 

@@ -14,6 +14,7 @@ const MOST_TURN: f64 = 0.25;
 const MOST_SLIDE: f64 = 0.5;
 /// Contacts that must do no work get this many times as many ticks.
 const FINER: f64 = 16.0;
+const WEIGHTLESS: f64 = 4.0;
 /// A bounce that would hop less than this share of thickness is not made: it is two ticks' worth of falling.
 pub(super) const LEAST_HOP: f64 = 2.0 * TICK * TICK;
 /// What would sink deeper than this share of thickness in one tick is an impact, even if it does not bounce.
@@ -35,10 +36,12 @@ impl<V: Vector> Slot<V> {
     /// The ticks that it needs in a unit of time, when it slides at `speed`.
     pub(super) fn pace(&self, gravity: V, spin: V::Spin, speed: f64, is_elastic: bool) -> f64 {
         let turning = if self.arm > 0.0 { spin.magnitude() / MOST_TURN } else { 0.0 };
-        let pace = larger(
-            larger((self.load(gravity) / self.thickness).sqrt() / TICK, turning),
-            speed / (MOST_SLIDE * self.thickness),
+        let (falling, moving) = (
+            (self.load(gravity) / self.thickness).sqrt() / TICK,
+            larger(turning, speed / (MOST_SLIDE * self.thickness)),
         );
+        // Without a load to set a finer pace, the limits on motion alone would make for coarse steps.
+        let pace = if falling > 0.0 { larger(falling, moving) } else { WEIGHTLESS * moving };
         larger(pace * if is_elastic { FINER } else { 1.0 }, crate::MAX_MAGNITUDE.recip())
     }
 

@@ -1,13 +1,14 @@
 //! The impulses of one tick on one island: projected Gauss-Seidel, started from the last tick's and sped up by
 //! nonsmooth conjugate gradients (Silcowitz-Hansen, Niebe and Erleben, 2010), which tall stacks and heavy loads need.
 
-use crate::math::{Angular, Vec3, Vector, VectorExt, larger};
+use crate::math::{Angular, Vec3, Vector, VectorExt, larger, smaller};
 use crate::world::impulse::Twist;
 use crate::world::inertia::Response;
 
 /// An island gets this many visits of a row in a tick, within the limits on sweeps. So small ones converge fully.
 const VISITS: usize = 20_000;
 const SWEEPS: (usize, usize) = (12, 400);
+const MOST_EXTRA_SWEEPS: usize = 8;
 const PUSH_SWEEPS: (usize, usize) = (6, 40);
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -109,12 +110,20 @@ impl<V: Vector> Row<V> {
     }
 }
 
+/// Conjugate gradients need steps in proportion to the root of the ratio of masses.
+fn sweeps_for<V: Vector>(rows: &[Row<V>], members: &[u32], masses: &[Mass<V>]) -> usize {
+    let inverses = || members.iter().map(|&member| masses[member as usize].inverse_mass);
+    let ratio = inverses().fold(0.0, larger) / inverses().fold(f64::INFINITY, smaller);
+    let sweeps = (VISITS / rows.len().max(1)).clamp(SWEEPS.0, SWEEPS.1);
+    sweeps * ((ratio.sqrt() / 2.0) as usize).clamp(1, MOST_EXTRA_SWEEPS)
+}
+
 /// Solves until a sweep changes less than `enough`, which is twice an energy, or the island's share of work is used.
 ///
 /// Rows against fixed bodies should come last, so that whatever is left undone is never that.
 pub(super) fn solve<V: Vector>(rows: &mut [Row<V>], members: &[u32], masses: &mut [Mass<V>], enough: f64) {
     rows.iter().filter(|row| row.impulse != V::ZERO).for_each(|row| row.apply(row.impulse, masses));
-    let (sweeps, mut last_change, mut momentum) = ((VISITS / rows.len().max(1)).clamp(SWEEPS.0, SWEEPS.1), 0.0, 0.0);
+    let (sweeps, mut last_change, mut momentum) = (sweeps_for(rows, members, masses), 0.0, 0.0);
     members.iter().for_each(|&i| masses[i as usize].before_sweep = masses[i as usize].twist);
     for sweep in 0..sweeps {
         for &member in members {
@@ -138,7 +147,21 @@ pub(super) fn solve<V: Vector>(rows: &mut [Row<V>], members: &[u32], masses: &mu
 }
 
 /// Leaves in each member's twist a small move that eases the rows' overlaps. It is no velocity: nothing is shot apart.
-pub(super) fn ease_apart<V: Vector>(rows: &[Row<V>], masses: &mut [Mass<V>], amounts: &mut Vec<f64>) {
+///
+/// All members are made equally heavy for it, or a light one could never lift a load.
+pub(super) fn ease_apart<V: Vector>(
+    rows: &mut [Row<V>],
+    members: &[u32],
+    masses: &mut [Mass<V>],
+    amounts: &mut Vec<f64>,
+) {
+    for &member in members {
+        let mass = &mut masses[member as usize];
+        mass.inverse_inertia = mass.inverse_inertia.map(|column| column * mass.inverse_mass.recip());
+        mass.inverse_mass = 1.0;
+    }
+    rows.iter_mut()
+        .for_each(|row| row.normal_mass = Row::new(row.masses, row.arms, row.normal, 0.0, masses).normal_mass);
     amounts.clear();
     amounts.resize(rows.len(), 0.0);
     for _ in 0..(VISITS / 8 / rows.len()).clamp(PUSH_SWEEPS.0, PUSH_SWEEPS.1) {

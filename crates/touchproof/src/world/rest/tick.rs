@@ -148,7 +148,10 @@ impl<V: Vector> World<V> {
         }
         state.spin = slot.body.inertia.response(&state.rotation).spin_of(state.momentum);
         let is_released = !(falls_asleep || rider.is_loaded || rider.is_near || slot.is_twisted());
-        let pace = larger(slot.pace(self.gravity, state.spin, rider.sliding, rider.is_elastic), rider.rest.pace / 2.0);
+        let pace = larger(
+            slot.pace(self.gravity, state.spin, rider.sliding, rider.is_elastic),
+            if rider.push.velocity == V::ZERO { rider.rest.pace / 2.0 } else { rider.rest.pace * 0.9 },
+        );
 
         let work = twisted.inner(rider.before.spin + rider.after.spin) / 2.0;
         let driven = Totals { angular_momentum: twisted, ..Totals::of_energy(work) };

@@ -1,0 +1,94 @@
+//! The commonest impact, on a short path: two elastic balls in flight that touch nothing else.
+
+use smallvec::SmallVec;
+
+use super::calendar::{Entry, Task};
+use super::event::{Event, Impact};
+use super::flight::State;
+use super::lease::way_to;
+use super::predict::{are_plain_balls, spheres_meet};
+use super::rest::is_least_elastic_hop;
+use super::slot::Regime;
+use super::state::World;
+use crate::math::{Vector, VectorExt};
+
+/// A third body whose bound is within this share of a ball's radius leaves the impact to the general path, and so
+/// does closing at less than this share of the speeds.
+const DOUBT: f64 = 1e-6;
+
+/// The neighbours that need a check, each with its delay, or `None` where that is not yet known.
+type Forecast = SmallVec<[(u32, Option<f64>); 16]>;
+
+impl<V: Vector> World<V> {
+    /// Returns whether this was such an impact. If not, nothing has changed.
+    #[inline]
+    pub(super) fn bounce_lone_balls(&mut self, pair: [u32; 2]) -> bool {
+        let paths = pair.map(|index| &self.paths[index as usize]);
+        if paths.iter().any(|path| path.regime != Regime::Flying) || self.coefficients(pair) != (1.0, 0.0) {
+            return false;
+        }
+        let [a, b] = pair.map(|index| self.state_of(index));
+        let offset = b.center - a.center;
+        let (closing, distance) = ((a.velocity - b.velocity).dot(offset), offset.length());
+        let is_faint = closing <= DOUBT * distance * (a.velocity.taxicab() + b.velocity.taxicab());
+        if is_faint || is_least_elastic_hop(closing / distance, paths[0].acceleration.taxicab(), distance) {
+            return false;
+        }
+        // The divisor is rounded differently at each impact, so that its error does not build up.
+        let shares = pair.map(|index| offset / self.slots[index as usize].body.inertia.mass);
+        let strength = 2.0 * closing / (shares[0] + shares[1]).dot(offset);
+        let after = [
+            State { velocity: a.velocity - shares[0] * strength, ..a },
+            State { velocity: b.velocity + shares[1] * strength, ..b },
+        ];
+        let mut forecasts = [Forecast::new(), Forecast::new()];
+        if !(0..2).all(|side| self.forecast(pair[side], pair[1 - side], &after[side], &mut forecasts[side])) {
+            return false;
+        }
+
+        let (normal, acceleration) = (offset / distance + V::ZERO, paths[0].acceleration);
+        let (point, impulse) = (a.center + normal * paths[0].bound, offset * strength + V::ZERO);
+        let bodies = pair.map(|index| self.id_of(index));
+        self.events.push(Event::Impact(Impact { time: self.now.0, bodies, point, normal, impulse }));
+        self.ledger.collisions += 1;
+        for (index, state) in pair.into_iter().zip(&after) {
+            self.slots[index as usize].streak = 0;
+            self.launch(index, state, acceleration);
+        }
+        for (index, forecast) in pair.into_iter().zip(&forecasts) {
+            self.plan_lease(index);
+            for &(other, delay) in forecast {
+                match delay {
+                    Some(delay) => {
+                        self.plan(delay, Entry { bodies: [index.min(other), index.max(other)], ..Entry::default() })
+                    }
+                    None => self.watch(index, other, Task::Check),
+                }
+            }
+        }
+        true
+    }
+
+    /// Looks at every neighbour of a ball but its partner, once. Returns whether all of them are clear of it.
+    #[inline]
+    fn forecast(&self, index: u32, partner: u32, state: &State<V>, forecast: &mut Forecast) -> bool {
+        let (own, lease) = (&self.paths[index as usize], &self.leases[index as usize]);
+        let room = own.bound * (1.0 + DOUBT) + 64.0 * f64::EPSILON * state.center.taxicab();
+        let mut is_clear = !lease.is_crowded(V::DIM);
+        for &other in lease.neighbours.iter().filter(|&&other| other != partner) {
+            let path = &self.paths[other as usize];
+            let offset = path.center_at(self.now) - state.center;
+            let is_beyond = offset.length_squared() > (room + path.bound) * (room + path.bound);
+            if are_plain_balls(own, path) {
+                let delay = spheres_meet(offset, path.velocity_at(self.now) - state.velocity, own.bound + path.bound);
+                forecast.extend((delay < f64::INFINITY).then_some((other, Some(delay))));
+                is_clear &= is_beyond;
+            } else {
+                let bounds = self.slots[other as usize].bounds.as_ref();
+                is_clear &= is_beyond || bounds.is_some_and(|bounds| way_to(bounds, state.center).length() > room);
+                forecast.push((other, None));
+            }
+        }
+        is_clear
+    }
+}
