@@ -1,12 +1,16 @@
 //! The library from outside, held against the witness.
 
 mod bounce;
+mod casts;
 mod concave;
 mod curved;
 mod mass;
 mod pairs;
 mod patches;
 mod rays;
+mod resting;
 mod scene;
 mod speed;
+mod stage;
 mod support;
+mod world;

@@ -58,3 +58,17 @@ fn a_patch_lies_on_both_shapes_and_holds_the_deepest_point() {
     points_lie_on_both_shapes::<Vec2>();
     points_lie_on_both_shapes::<Vec3>();
 }
+
+#[test]
+fn an_edge_along_a_rim_keeps_its_whole_length() {
+    let rotation = [-0.8348077367530514, 0.8049577014457401, -0.3447806923084227, 0.1874201531436368];
+    let a = Shape::<Vec3>::cuboid([0.5473706346421685, 0.25977405010807286, 0.7088130780272619]).unwrap();
+    let a = a.rounded(0.5419868943135051).unwrap();
+    let b = Shape::cuboid([0.7896243519346333, 0.36976205683933633, 0.8313288661901557]).unwrap();
+    let a = a.at(Pose::new([-0.32885616381596605, 0.30407872830426963, 0.7969989881145374], rotation).unwrap());
+    let b = b.at(Pose::new([-1.1768141743040568, 1.989254807012694, 0.0734987779824171], rotation).unwrap());
+    let patch = a.patch(&b, 1e-9);
+    let span =
+        patch.iter().flat_map(|p| patch.iter().map(move |q| (p.point_a - q.point_a).length())).fold(0.0, f64::max);
+    assert!((span - 1.346).abs() < 1e-3, "{patch:?}");
+}

@@ -1,0 +1,109 @@
+//! Scenes for the world's tests.
+
+use fastrand::Rng;
+use touchproof::{Angular, Body, BodyBuilder, Mobility, Pose, Shape, Vector, World};
+
+use crate::support::{between, random_pose, random_spin, random_vector};
+
+/// `across` on every axis but the last, which is up.
+pub fn upright<V: Vector>(across: f64, up: f64) -> V {
+    V::from_fn(|i| if i + 1 == V::DIM { up } else { across })
+}
+
+/// Along the first axis and up.
+pub fn sideways<V: Vector>(x: f64, up: f64) -> V {
+    V::from_fn(|i| if i + 1 == V::DIM { up } else { f64::from(i == 0) * x })
+}
+
+pub fn at<V: Vector>(shape: Shape<V>, position: V) -> BodyBuilder<V> {
+    Body::builder(shape).pose(Pose::from_position(position).unwrap())
+}
+
+pub fn block<V: Vector>(position: V, half_extents: V) -> BodyBuilder<V> {
+    at(Shape::cuboid(half_extents).unwrap(), position)
+}
+
+pub fn ball<V: Vector>(position: V, radius: f64) -> BodyBuilder<V> {
+    at(Shape::ball(radius).unwrap(), position)
+}
+
+pub fn wall<V: Vector>(position: V, half_extents: V) -> Body<V> {
+    block(position, half_extents).mobility(Mobility::Fixed).build().unwrap()
+}
+
+/// Its top is at height zero.
+pub fn floor<V: Vector>(half_width: f64) -> Body<V> {
+    wall(upright(0.0, -1.0), upright(half_width, 1.0))
+}
+
+/// Thin walls around a cube of this side about the origin.
+pub fn enclose<V: Vector>(world: &mut World<V>, side: f64) {
+    for (axis, sense) in (0..V::DIM).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+        let position = V::from_fn(|i| if i == axis { sense * (side / 2.0 + 0.01) } else { 0.0 });
+        world.add(wall(position, V::from_fn(|i| if i == axis { 0.01 } else { side })));
+    }
+}
+
+/// A moving body in each unit cell of a cube about the origin. The shapes must reach under a half.
+pub fn crowd<V: Vector>(
+    rng: &mut Rng,
+    side: usize,
+    mut shape: impl FnMut(&mut Rng) -> Shape<V>,
+) -> Vec<BodyBuilder<V>> {
+    let body = |cell: usize| {
+        let position = V::from_fn(|i| (cell / side.pow(i as u32) % side) as f64 - (side - 1) as f64 / 2.0);
+        Body::builder(shape(rng))
+            .pose(random_pose(rng, position))
+            .velocity(random_vector::<V>(rng, 1.5))
+            .spin(random_spin::<V>(rng, 3.0))
+            .mass(between(rng, 0.5, 2.0))
+    };
+    (0..side.pow(V::DIM as u32)).map(body).collect()
+}
+
+pub fn add_all<V: Vector>(world: &mut World<V>, bodies: impl IntoIterator<Item = BodyBuilder<V>>) {
+    bodies.into_iter().for_each(|body| _ = world.add(body.build().unwrap()));
+}
+
+pub fn free_bodies<V: Vector>(world: &World<V>) -> Vec<Body<V>> {
+    world.bodies().map(|(_, body)| body).filter(|body| body.mobility() == Mobility::Free).collect()
+}
+
+/// From the bodies alone, not from the ledger.
+pub fn energy<V: Vector>(world: &World<V>) -> f64 {
+    free_bodies(world).iter().map(|b| b.kinetic_energy() - b.mass() * world.gravity().dot(b.center_of_mass())).sum()
+}
+
+pub fn deepest_overlap<V: Vector>(world: &World<V>) -> f64 {
+    let bodies: Vec<_> = world.bodies().map(|(_, body)| body).collect();
+    let pairs = bodies.iter().enumerate().flat_map(|(i, a)| bodies[..i].iter().map(move |b| (a, b)));
+    let touching = pairs.filter(|(a, b)| a.mass() + b.mass() > 0.0 && a.placed().touches(&b.placed()));
+    touching.map(|(a, b)| -a.placed().separation(&b.placed()).distance).fold(0.0, f64::max)
+}
+
+/// Every number of every body, as bits.
+pub fn fingerprint<V: Vector>(world: &World<V>) -> u64 {
+    let numbers = |body: Body<V>| {
+        let vectors = [body.pose().position().to_3d(), body.velocity().to_3d(), body.spin().to_axis()];
+        let rotation = touchproof::Rotation::to_array(&body.pose().rotation());
+        [vectors.map(<[f64; 3]>::from).as_flattened(), rotation.as_ref()].concat()
+    };
+    let all = world.bodies().flat_map(|(_, body)| numbers(body));
+    all.fold(0, |hash: u64, number| (hash.rotate_left(7) ^ number.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+}
+
+/// The same world from its bodies and snapshot, as a saved file gives it.
+pub fn resumed<V: Vector>(world: &World<V>) -> World<V> {
+    let laws = World::builder().gravity(world.gravity()).restitution(world.restitution()).friction(world.friction());
+    let mut copy = laws.time(world.time()).build().unwrap();
+    world.bodies().for_each(|(_, body)| _ = copy.add(body));
+    copy.restore(&world.snapshot()).unwrap();
+    copy
+}
+
+/// The books must balance to round-off of the amounts that passed through them.
+pub fn assert_balanced<V: Vector>(world: &World<V>, scale: f64) {
+    let off = world.ledger().imbalance();
+    let worst = off.energy.abs().max(off.momentum.length()).max(off.angular_momentum.magnitude());
+    assert!(worst <= 1e-11 * scale, "{off:?} of {:?}", world.ledger());
+}
