@@ -10,7 +10,7 @@ use crate::error::{Error, check_range};
 use crate::exact::{Int, IntVec, UNDERFLOW, lowest_bit_of, turn_sign};
 use crate::math::{Aabb, Vec2, Vector, VectorExt};
 use crate::shape::hull2::lexicographic;
-use crate::shape::{Convex, Core, Shape};
+use crate::shape::{Convex, Core, Kind, Shape};
 
 /// What a polygon has beyond its boundary. The numbers are those of the boundary's vertices.
 #[derive(Debug)]
@@ -67,6 +67,13 @@ impl Shape<Vec2> {
         let checked = |ring: &[P]| ring.iter().map(|&point| point.into().checked("a vertex")).collect();
         let surface = Surface::of_rings(rings().map(checked).collect::<Result<_, _>>()?)?;
         Ok(Concave::Surface(surface).into_shape())
+    }
+
+    /// Convex shapes whose union is exactly this polygon, in its frame. `None` for any other kind of shape.
+    pub fn convex_pieces(&self) -> Option<Vec<Self>> {
+        let Concave::Surface(surface) = self.0.concave()? else { return None };
+        let pieces = &surface.region.as_ref()?.pieces(surface).shapes;
+        Some(pieces.iter().map(|piece| Self::of(Kind::Convex(piece.clone()))).collect())
     }
 }
 

@@ -114,3 +114,13 @@ fn a_frame_weighs_what_its_bars_do() {
     }
     assert_eq!(frame.drawing().outlines.iter().map(Vec::len).collect::<Vec<_>>(), [4, 4]);
 }
+
+#[test]
+fn convex_pieces_cover_a_polygon_and_leave_its_notch() {
+    let notched = Shape::polygon(&[[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [2.0, 1.0], [0.0, 4.0]]).unwrap();
+    let pieces = notched.convex_pieces().unwrap();
+    let area: f64 = pieces.iter().map(|piece| piece.mass_properties().volume).sum();
+    assert!((area - 10.0).abs() < 1e-12);
+    assert!(pieces.iter().all(|piece| !piece.at(Pose::IDENTITY).contains([2.0, 2.0])));
+    assert!(Shape::ball(1.0).unwrap().convex_pieces().is_none());
+}

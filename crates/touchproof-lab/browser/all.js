@@ -1,0 +1,7 @@
+// One process, so that all tests share a browser and a server.
+
+import { share } from "./harness.js";
+
+share();
+await import("./pair.js");
+await import("./world.js");

@@ -1,0 +1,40 @@
+// The pair's energy and momentum, plotted and printed.
+
+import { byId, setText } from "../shared/dom.js";
+import { count, number, vector } from "../shared/format.js";
+import { Plot } from "../shared/plot.js";
+import { length, minus, scaled } from "../shared/vector.js";
+
+/** @import { PairFrame } from "../protocol.js" */
+
+export class Books {
+  #energy = new Plot(byId("pair-plots"), "Kinetic energy");
+  #momenta = ["x", "y"].map((axis) => new Plot(byId("pair-plots"), `Momentum along ${axis}`));
+
+  clear() {
+    for (const plot of [this.#energy, ...this.#momenta]) plot.clear();
+  }
+
+  /** @param {PairFrame} frame */
+  add({ progress: { time }, figures: [square, diamond], ledger, setup }) {
+    const isPinned = setup.bodies.some((body) => body.pinned);
+    const taken = scaled(ledger.fixed.momentum, -1);
+    const total = minus(ledger.now.momentum, ledger.fixed.momentum);
+    this.#energy.add(time, [
+      ["Total", ledger.kinetic_energy],
+      ["Square", square.energy],
+      ["Diamond", diamond.energy],
+      ["Lost", ledger.restitution_loss],
+    ]);
+    this.#momenta.forEach((plot, axis) => {
+      /** @type {[string, number]} */
+      const second = isPinned ? ["Pin took", taken[axis]] : ["Diamond", diamond.momentum[axis]];
+      plot.add(time, [["Total", total[axis]], ["Square", square.momentum[axis]], second], length(total));
+    });
+    const energy = number(ledger.now.energy - ledger.start.energy, 3);
+    const momentum = number(length(minus(total, ledger.start.momentum)), 3);
+    const pin = isPinned ? ` The pin took (${vector(taken)}).` : "";
+    const changes = `the total energy has changed by ${energy} and momentum by ${momentum}`;
+    setText(byId("pair-books"), `After ${count(ledger.collisions, "impact")}, ${changes}.${pin}`);
+  }
+}

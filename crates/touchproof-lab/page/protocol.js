@@ -1,0 +1,157 @@
+// What the page and the server say to each other. The page asks, and every request gets exactly one reply.
+
+/** @typedef {number[]} Point */
+/** @typedef {{min: Point, max: Point}} Bounds */
+
+/**
+ * @typedef {object} Hello
+ * @property {{name: string, title: string, dimension: number}[]} scenes The shipped scenes.
+ * @property {string | null} given What the scene on the command line is called.
+ * @property {number} checked How many pairs the self-check covered.
+ * @property {number} file_bytes The largest file that the server takes.
+ */
+
+/**
+ * @typedef {object} Run How far to move the clock.
+ * @property {number} seconds
+ * @property {boolean} to_impact Stop at the first impact, or stay put if there is none within `seconds`.
+ */
+
+/**
+ * @typedef {object} Happening
+ * @property {"impact" | "contact_began" | "contact_ended" | "sensor_entered" | "sensor_left"} kind
+ * @property {number} time
+ * @property {number[]} bodies For a sensor's event, the sensor is first.
+ * @property {Point} [point]
+ */
+
+/**
+ * @typedef {object} Progress What a run did.
+ * @property {number} time
+ * @property {Happening[]} events The latest of them.
+ * @property {boolean} behind The frame's budget ran out before the time that was asked for.
+ * @property {string | null} halt Why the clock could not do what was asked.
+ */
+
+/**
+ * @typedef {object} Piece One of the pair's bodies, as the user sets it up.
+ * @property {Point[]} vertices
+ * @property {Point} position
+ * @property {number} angle
+ * @property {Point} velocity
+ * @property {number} spin
+ * @property {number} mass
+ * @property {boolean} pinned
+ */
+
+/** @typedef {{restitution: number, bodies: Piece[]}} Setup */
+
+/**
+ * @typedef {object} Figure One of the pair's bodies, in the world's axes.
+ * @property {Point[]} outline
+ * @property {Point[]} hull
+ * @property {Point[][]} pieces Its convex pieces: one, unless it is concave.
+ * @property {Bounds} box
+ * @property {{center: Point, radius: number}} circle
+ * @property {Point} center Its centre of mass.
+ * @property {Point} momentum
+ * @property {number} energy
+ */
+
+/** @typedef {{direction: Point, shadows: number[][], separates: boolean}} Axis */
+
+/**
+ * @typedef {object} Tests Each verdict is `true` for a hit.
+ * @property {boolean} boxes
+ * @property {boolean} circles
+ * @property {boolean} plain_axes
+ * @property {boolean | null} by_pieces `null` where both shapes are convex.
+ * @property {boolean} touching The engine's exact verdict.
+ * @property {Axis[]} axes
+ * @property {number | null} best_axis The axis with the widest gap, or else the least overlap.
+ * @property {number} distance
+ * @property {Point} normal
+ * @property {Point[]} nearest A point of each shape.
+ * @property {Point[]} contacts
+ */
+
+/**
+ * @typedef {object} Testimony
+ * @property {number} checked Pairs checked on this frame.
+ * @property {number} wrong How many of them a test got wrong.
+ * @property {number} total Pairs checked on all frames.
+ * @property {{name: string, finding: string, line: string, outlines: Point[][]} | null} offender
+ */
+
+/** @typedef {{energy: number, momentum: Point, angular_momentum: Point}} Totals */
+
+/**
+ * @typedef {object} Ledger
+ * @property {Totals} now
+ * @property {Totals} start
+ * @property {Totals} gravity
+ * @property {Totals} fixed
+ * @property {Totals} drivers
+ * @property {Totals} solver
+ * @property {Totals} imbalance
+ * @property {number} kinetic_energy
+ * @property {number} restitution_loss
+ * @property {number} friction_loss
+ * @property {number} collisions
+ */
+
+/**
+ * @typedef {object} PairFrame
+ * @property {Progress} progress
+ * @property {Setup} setup The bodies as they stand now.
+ * @property {Figure[]} figures
+ * @property {Tests} tests
+ * @property {Ledger} ledger
+ * @property {Testimony} witness
+ */
+
+/**
+ * @typedef {object} Drawing A shape in its own frame.
+ * @property {number} [ball] Its radius, if it is a ball. It then has nothing else.
+ * @property {Point[][]} [half_spaces] A point on the boundary of each, and its outward normal.
+ * @property {Point[]} [vertices]
+ * @property {number[][]} [outlines]
+ * @property {number[][]} [triangles]
+ */
+
+/** @typedef {"free" | "fixed" | "driven" | "sensor"} Role */
+
+/**
+ * @typedef {object} Scene
+ * @property {string} title
+ * @property {string} description
+ * @property {number} dimension
+ * @property {Point} gravity
+ * @property {Drawing[]} drawings
+ * @property {{name: string, type: string, drawing: number, role: Role}[]} bodies
+ * @property {string | null} warning
+ */
+
+/**
+ * @typedef {object} Inspection
+ * @property {number} index
+ * @property {Point} center
+ * @property {Point} velocity
+ * @property {Point} spin
+ * @property {number} mass
+ * @property {number} energy
+ * @property {number} restitution
+ * @property {number} friction
+ * @property {number} touching How many bodies it touches.
+ */
+
+/**
+ * The reply's numbers hold a row for each body: its position, its rotation, and 1 if it is asleep.
+ * @typedef {object} WorldFrame
+ * @property {Progress} progress
+ * @property {Ledger} ledger
+ * @property {Bounds} bounds
+ * @property {Inspection | null} inspection
+ */
+
+export {};

@@ -1,0 +1,17 @@
+// The banner that says what was refused.
+
+import { Disconnected } from "./connection.js";
+import { byId, setText } from "./dom.js";
+
+/** @param {unknown} error */
+export function showFault(error) {
+  if (error instanceof Disconnected) return;
+  setText(byId("fault-text"), error instanceof Error ? error.message : String(error));
+  byId("fault").hidden = false;
+}
+
+export function clearFault() {
+  byId("fault").hidden = true;
+}
+
+byId("fault-close").addEventListener("click", clearFault);

@@ -1,0 +1,54 @@
+// The world's books, plotted and printed.
+
+import { byId, setFacts } from "../shared/dom.js";
+import { number } from "../shared/format.js";
+import { Plot } from "../shared/plot.js";
+import { add, length, minus } from "../shared/vector.js";
+
+/** @import * as Protocol from "../protocol.js" */
+
+/** @type {("momentum" | "angular_momentum")[]} */
+const MOMENTA = ["momentum", "angular_momentum"];
+
+export class Ledger {
+  #energy = new Plot(byId("world-plots"), "Energy");
+  #momenta = ["Momentum, in size", "Angular momentum, in size"].map((title) => new Plot(byId("world-plots"), title));
+
+  clear() {
+    for (const plot of [this.#energy, ...this.#momenta]) plot.clear();
+  }
+
+  /**
+   * Each plot's first curve is what the bodies have, plus what they lost, less what they were given. It should be flat.
+   * @param {number} time
+   * @param {Protocol.Ledger} ledger
+   */
+  add(time, ledger) {
+    const { now, start, gravity, fixed, drivers, solver } = ledger;
+    const lost = ledger.restitution_loss + ledger.friction_loss;
+    const driven = gravity.energy + fixed.energy + drivers.energy;
+    this.#energy.add(time, [
+      ["Balance", now.energy + lost - driven],
+      ["Kinetic", ledger.kinetic_energy],
+      ["Potential", now.energy - ledger.kinetic_energy],
+      ["Lost", lost],
+    ]);
+    MOMENTA.forEach((kind, index) => {
+      const given = add(add(gravity[kind], fixed[kind]), drivers[kind]);
+      this.#momenta[index].add(time, [
+        ["Balance", length(minus(now[kind], given))],
+        ["Bodies", length(now[kind])],
+        ["Given", length(given)],
+      ]);
+    });
+    setFacts(byId("ledger"), [
+      ["Energy at the start", number(start.energy, 6)],
+      ["+ from drivers and forces", number(driven, 6)],
+      ["− lost to restitution", number(ledger.restitution_loss, 6)],
+      ["− lost to friction", number(ledger.friction_loss, 6)],
+      ["+ the solver's error", number(solver.energy, 6)],
+      ["= energy now", number(now.energy, 6)],
+      ["Not accounted for", number(ledger.imbalance.energy, 2)],
+    ]);
+  }
+}

@@ -1,0 +1,96 @@
+//! Moves a world's clock for one frame, within a budget of real time.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use touchproof::{BodyId, Event, Stall, StallCause, Vector, World};
+
+use crate::protocol::point;
+
+/// A scene that needs longer for a frame runs slower instead, and skips nothing.
+const FRAME_BUDGET: Duration = Duration::from_millis(40);
+const SEARCH_BUDGET: Duration = Duration::from_secs(1);
+/// The real time is looked at after this many events.
+const EVENTS_BETWEEN_LOOKS: u64 = 64;
+/// A frame reports only the latest events.
+const MOST_EVENTS: usize = 24;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Run {
+    seconds: f64,
+    to_impact: bool,
+}
+
+#[derive(Default)]
+struct Progress<V> {
+    events: VecDeque<Event<V>>,
+    has_struck: bool,
+    is_behind: bool,
+    halt: Option<String>,
+}
+
+/// Runs the world, if there is a run, and reports what happened.
+pub fn advance<V: Vector>(world: &mut World<V>, run: Option<Run>) -> Value {
+    let progress = match run {
+        None => Progress::default(),
+        Some(run) if run.to_impact => to_next_impact(world, run),
+        Some(run) => within(FRAME_BUDGET, world, run),
+    };
+    let events: Value = progress.events.iter().filter_map(happening).collect();
+    json!({"time": world.time(), "events": events, "behind": progress.is_behind, "halt": progress.halt})
+}
+
+/// The search runs on a copy, so that where there is no impact the bodies have not flown out of sight.
+fn to_next_impact<V: Vector>(world: &mut World<V>, run: Run) -> Progress<V> {
+    let mut ahead = world.clone();
+    let progress = within(SEARCH_BUDGET, &mut ahead, run);
+    if progress.has_struck || progress.halt.is_some() {
+        *world = ahead;
+        return progress;
+    }
+    let halt = format!("There is no impact in the next {:.1} seconds.", ahead.time() - world.time());
+    Progress { halt: Some(halt), ..Progress::default() }
+}
+
+fn within<V: Vector>(budget: Duration, world: &mut World<V>, run: Run) -> Progress<V> {
+    let (began, end, mut progress) = (Instant::now(), world.time() + run.seconds, Progress::default());
+    world.set_event_limit(Some(EVENTS_BETWEEN_LOOKS));
+    loop {
+        let outcome = world.advance_to(end, |event: &Event<V>| {
+            if progress.events.len() == MOST_EVENTS {
+                progress.events.pop_front();
+            }
+            progress.events.push_back(*event);
+            progress.has_struck |= matches!(event, Event::Impact(_));
+            if run.to_impact && progress.has_struck { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        match outcome {
+            Err(Stall { cause: StallCause::EventLimit, .. }) if run.to_impact && progress.has_struck => {}
+            Err(Stall { cause: StallCause::EventLimit, .. }) if began.elapsed() < budget => continue,
+            Err(Stall { cause: StallCause::EventLimit, .. }) => progress.is_behind = true,
+            Err(stall) => progress.halt = Some(format!("The world {stall}.")),
+            Ok(()) => {}
+        }
+        return progress;
+    }
+}
+
+fn happening<V: Vector>(event: &Event<V>) -> Option<Value> {
+    let (kind, time, bodies) = match *event {
+        Event::Impact(impact) => ("impact", impact.time, impact.bodies),
+        Event::ContactBegan { time, bodies, .. } => ("contact_began", time, bodies),
+        Event::ContactEnded { time, bodies, .. } => ("contact_ended", time, bodies),
+        Event::SensorEntered { time, sensor, body, .. } => ("sensor_entered", time, [sensor, body]),
+        Event::SensorLeft { time, sensor, body, .. } => ("sensor_left", time, [sensor, body]),
+        _ => return None,
+    };
+    let mut fields = json!({"kind": kind, "time": time, "bodies": bodies.map(BodyId::index)});
+    if let Event::Impact(impact) = event {
+        fields["point"] = point(impact.point);
+    }
+    Some(fields)
+}

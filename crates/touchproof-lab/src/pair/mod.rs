@@ -1,0 +1,60 @@
+//! The pair view: two polygons in a world of their own.
+
+mod polygon;
+mod verdicts;
+mod witness;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use touchproof::{Body, Vec2, World};
+use touchproof_io::{Error, Result};
+
+use crate::clock::{self, Run};
+use crate::protocol;
+use polygon::{Piece, Polygon};
+use verdicts::Verdicts;
+pub use witness::Witness;
+
+const NAMES: [&str; 2] = ["square", "diamond"];
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setup {
+    restitution: f64,
+    bodies: [Piece; 2],
+}
+
+pub struct PairLab {
+    polygons: [Polygon; 2],
+    world: World<Vec2>,
+}
+
+impl PairLab {
+    pub fn new(Setup { restitution, bodies: [first, second] }: Setup) -> Result<Self> {
+        let mut world = World::builder().restitution(restitution).build()?;
+        let mut add = |piece: Piece, name: &str| -> Result<Polygon> {
+            let blamed = |error: Error| Error::new(format_args!("The {name} stays as it was: {error}"));
+            let polygon = Polygon::new(piece).map_err(blamed)?;
+            world.add(polygon.body(name).map_err(blamed)?);
+            Ok(polygon)
+        };
+        let polygons = [add(first, NAMES[0])?, add(second, NAMES[1])?];
+        Ok(Self { polygons, world })
+    }
+
+    pub fn frame(&mut self, run: Option<Run>, witness: &mut Witness, is_tampered: bool) -> Value {
+        let progress = clock::advance(&mut self.world, run);
+        let bodies: Vec<Body<Vec2>> = self.world.bodies().map(|(_, body)| body).collect();
+        let both = [0, 1].map(|index| (&self.polygons[index], &bodies[index]));
+        let standing = both.map(|(polygon, body)| (polygon, body.pose()));
+        let verdicts = Verdicts::of(standing);
+        json!({
+            "progress": progress,
+            "setup": Setup { restitution: self.world.restitution(), bodies: both.map(|(polygon, body)| polygon.piece_of(body)) },
+            "figures": both.map(|(polygon, body)| polygon.figure(body)),
+            "witness": witness.testify(standing, &verdicts, is_tampered),
+            "tests": verdicts.to_json(),
+            "ledger": protocol::ledger(&self.world),
+        })
+    }
+}

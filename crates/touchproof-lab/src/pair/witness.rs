@@ -1,0 +1,70 @@
+//! Holds the axis test and `touches` to the oracle, afresh on every frame.
+
+use serde_json::{Value, json};
+use touchproof::{Rotation, Vec2};
+use touchproof_selfcheck::{Built, Trials};
+use touchproof_witness::audit::{Trial, audit};
+use touchproof_witness::cases::{Case, constructed};
+use touchproof_witness::{Form, Pair, Shape};
+
+use super::polygon::{Polygon, outline};
+use super::verdicts::{Standing, Verdicts};
+
+const IN_VIEW: &str = "the pair in view";
+
+pub struct Witness {
+    cases: Vec<Case<2>>,
+    total: u64,
+}
+
+/// A pair on which a test and the oracle differ, or which the oracle could not decide.
+struct Offence {
+    pair: Pair<2>,
+    finding: String,
+}
+
+fn offence(pair: &Pair<2>, trials: &[Trial<2>]) -> Option<Offence> {
+    let finding = match audit(pair, trials) {
+        Ok(finding) => finding?.to_string(),
+        Err(error) => format!("the oracle cannot decide: {error}"),
+    };
+    Some(Offence { pair: pair.clone(), finding })
+}
+
+fn pair_of(standing: Standing, form: fn(&Polygon) -> Form<2>) -> Pair<2> {
+    let [a, b] = standing
+        .map(|(polygon, pose)| Shape::from(form(polygon)).at(pose.position().into()).turned(pose.rotation().to_array()));
+    Pair::new(IN_VIEW, a, b)
+}
+
+/// The plain axis test answers for the hulls alone. What is on the screen answers for the true outlines.
+fn offence_in_view(standing: Standing, verdicts: &Verdicts, trials: &[Trial<2>]) -> Option<Offence> {
+    let hulls = pair_of(standing, |polygon| Form::Convex { vertices: polygon.vertices().to_vec(), radius: 0.0 });
+    let outlines = pair_of(standing, |polygon| Form::Polygon { outer: polygon.vertices().to_vec(), holes: Vec::new() });
+    let shown = [("`touches`", Some(verdicts.touching)), ("the axis test by pieces", verdicts.by_pieces)];
+    offence(&hulls, trials).or_else(|| offence(&outlines, &shown.map(|(name, said)| Trial::new(name, move |_| said))))
+}
+
+impl Offence {
+    fn to_json(&self) -> Value {
+        let built = Built::<Vec2>::new(&self.pair);
+        let outlines = built.iter().flat_map(|built| [0, 1].map(|side| outline(&built.shapes[side], built.poses[side])));
+        json!({"name": self.pair.id, "finding": self.finding, "line": self.pair.to_string(), "outlines": Value::from_iter(outlines)})
+    }
+}
+
+impl Witness {
+    pub fn new() -> Self {
+        Self { cases: constructed(), total: 0 }
+    }
+
+    /// Tampering changes only which tests the witness is handed.
+    pub fn testify(&mut self, standing: Standing, verdicts: &Verdicts, is_tampered: bool) -> Value {
+        let trials = if is_tampered { Trials::tampered() } else { Trials::honest() }.plane;
+        let constructed = self.cases.iter().filter_map(|case| offence(&case.pair, &trials));
+        let offences: Vec<Offence> = offence_in_view(standing, verdicts, &trials).into_iter().chain(constructed).collect();
+        let checked = self.cases.len() as u64 + 1;
+        self.total += checked;
+        json!({"checked": checked, "wrong": offences.len(), "total": self.total, "offender": offences.first().map(Offence::to_json)})
+    }
+}

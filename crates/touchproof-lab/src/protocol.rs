@@ -1,0 +1,75 @@
+//! Requests and replies. `page/protocol.js` describes every field of the replies.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use touchproof::{Aabb, Vector};
+
+use crate::clock::Run;
+use crate::pair::Setup;
+
+/// The largest scene file that the page may send.
+pub const FILE_BYTES: usize = 16 << 20;
+/// The largest message: a file and its name.
+pub const MESSAGE_BYTES: usize = FILE_BYTES + 4096;
+
+/// A text message. A binary one is a scene file: its name, a zero byte, and its contents.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Request {
+    Hello,
+    /// A frame of the pair, after taking a new set-up and running, if asked to.
+    Pair { setup: Option<Setup>, run: Option<Run>, tampered: bool },
+    /// Loads a shipped scene.
+    Load { name: String },
+    /// Loads the scene from the command line.
+    LoadGiven,
+    Reset,
+    /// A frame of the world.
+    World { run: Option<Run>, selected: Option<usize> },
+    /// The body near `from` in 2D, or the first on the way to `to` in 3D.
+    Pick { from: Vec<f64>, to: Vec<f64>, radius: f64 },
+    Save,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub value: Value,
+    /// What there is too much of to print and parse 60 times a second.
+    pub numbers: Vec<f64>,
+}
+
+impl From<Value> for Reply {
+    fn from(value: Value) -> Self {
+        Self { value, numbers: Vec::new() }
+    }
+}
+
+impl Reply {
+    /// The JSON's length, the JSON, and the numbers, all aligned so that the page can use the numbers in place.
+    pub fn into_bytes(self) -> Vec<u8> {
+        let mut text = self.value.to_string().into_bytes();
+        text.resize(text.len().next_multiple_of(size_of::<f64>()), b' ');
+        let length = (text.len() as u64).to_le_bytes();
+        length.into_iter().chain(text).chain(self.numbers.into_iter().flat_map(f64::to_le_bytes)).collect()
+    }
+}
+
+pub fn point<V: Vector>(vector: V) -> Value {
+    (0..V::DIM).map(|axis| vector[axis]).collect()
+}
+
+pub fn points<V: Vector>(vectors: impl IntoIterator<Item = V>) -> Value {
+    vectors.into_iter().map(point).collect()
+}
+
+pub fn bounds<V: Vector>(bounds: Aabb<V>) -> Value {
+    json!({"min": point(bounds.min), "max": point(bounds.max)})
+}
+
+/// The ledger as a scene file has it, and the number of collisions.
+pub fn ledger<V: Vector>(world: &touchproof::World<V>) -> Value {
+    let ledger = world.ledger();
+    let mut fields = touchproof_io::ledger_json(&ledger);
+    fields["collisions"] = ledger.collisions.into();
+    fields
+}
