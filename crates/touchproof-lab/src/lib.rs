@@ -90,7 +90,8 @@ impl Lab {
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             use axum::serve::ListenerExt;
             // Without this a frame's last packet can wait for an acknowledgement. It works either way.
-            let listener = tokio::net::TcpListener::from_std(self.listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
+            let listener =
+                tokio::net::TcpListener::from_std(self.listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
             axum::serve(listener, routes::router(self.commons)).await
         })
     }

@@ -18,16 +18,29 @@ pub const MESSAGE_BYTES: usize = FILE_BYTES + 4096;
 pub enum Request {
     Hello,
     /// A frame of the pair, after taking a new set-up and running, if asked to.
-    Pair { setup: Option<Setup>, run: Option<Run>, tampered: bool },
+    Pair {
+        setup: Option<Setup>,
+        run: Option<Run>,
+        tampered: bool,
+    },
     /// Loads a shipped scene.
-    Load { name: String },
+    Load {
+        name: String,
+    },
     /// Loads the scene from the command line.
     LoadGiven,
     Reset,
     /// A frame of the world.
-    World { run: Option<Run>, selected: Option<usize> },
+    World {
+        run: Option<Run>,
+        selected: Option<usize>,
+    },
     /// The body near `from` in 2D, or the first on the way to `to` in 3D.
-    Pick { from: Vec<f64>, to: Vec<f64>, radius: f64 },
+    Pick {
+        from: Vec<f64>,
+        to: Vec<f64>,
+        radius: f64,
+    },
     Save,
 }
 

@@ -26,7 +26,10 @@ pub struct Arguments {
 }
 
 fn scene(path: &Path) -> touchproof_io::Result<Scene> {
-    let name = path.file_name().filter(|_| !input::is_standard(path)).map_or("piped scene".into(), |name| name.to_string_lossy());
+    let name = path
+        .file_name()
+        .filter(|_| !input::is_standard(path))
+        .map_or("piped scene".into(), |name| name.to_string_lossy());
     Scene::read(&name, &input::scene(path)?, &mut input::loader(path))
 }
 
@@ -45,7 +48,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if !arguments.no_open {
         // Some launchers return only when the browser is closed.
         thread::spawn(move || {
-            open::that(&address).or_else(|error| writeln!(io::stderr(), "No browser opened ({error}); go there yourself."))
+            open::that(&address)
+                .or_else(|error| writeln!(io::stderr(), "No browser opened ({error}); go there yourself."))
         });
     }
     lab.serve()?;

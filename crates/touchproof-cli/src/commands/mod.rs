@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod lab;
 mod query;
 mod scenes;
 mod schema;
@@ -15,6 +16,7 @@ use std::process::ExitCode;
 pub enum Command {
     Query(query::Arguments),
     Simulate(simulate::Arguments),
+    Lab(lab::Arguments),
     Verify(verify::Arguments),
     Check(check::Arguments),
     Scenes(scenes::Arguments),
@@ -28,6 +30,7 @@ impl Command {
         match self {
             Self::Query(arguments) => query::run(&arguments),
             Self::Simulate(arguments) => simulate::run(&arguments),
+            Self::Lab(arguments) => lab::run(&arguments),
             Self::Verify(arguments) => verify::run(&arguments),
             Self::Check(arguments) => check::run(&arguments),
             Self::Scenes(arguments) => scenes::run(&arguments),

@@ -1,6 +1,7 @@
 //! Runs the program as a user would.
 
 mod check;
+mod lab;
 mod outputs;
 mod query;
 mod selfcheck;

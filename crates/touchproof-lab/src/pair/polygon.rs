@@ -56,7 +56,8 @@ impl Polygon {
 
     pub fn body(&self, name: &str) -> Result<Body> {
         let Piece { position, angle, velocity, spin, mass, pinned, .. } = self.piece;
-        let body = Body::builder(self.shape.clone()).name(name).pose(Pose::from_parts(position, Rot2::from_angle(angle)?)?);
+        let body =
+            Body::builder(self.shape.clone()).name(name).pose(Pose::from_parts(position, Rot2::from_angle(angle)?)?);
         let mobility = if pinned { Mobility::Fixed } else { Mobility::Free };
         Ok(body.mobility(mobility).velocity(velocity).spin(spin).mass(mass).build()?)
     }

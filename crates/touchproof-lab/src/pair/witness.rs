@@ -32,8 +32,9 @@ fn offence(pair: &Pair<2>, trials: &[Trial<2>]) -> Option<Offence> {
 }
 
 fn pair_of(standing: Standing, form: fn(&Polygon) -> Form<2>) -> Pair<2> {
-    let [a, b] = standing
-        .map(|(polygon, pose)| Shape::from(form(polygon)).at(pose.position().into()).turned(pose.rotation().to_array()));
+    let [a, b] = standing.map(|(polygon, pose)| {
+        Shape::from(form(polygon)).at(pose.position().into()).turned(pose.rotation().to_array())
+    });
     Pair::new(IN_VIEW, a, b)
 }
 
@@ -48,7 +49,8 @@ fn offence_in_view(standing: Standing, verdicts: &Verdicts, trials: &[Trial<2>])
 impl Offence {
     fn to_json(&self) -> Value {
         let built = Built::<Vec2>::new(&self.pair);
-        let outlines = built.iter().flat_map(|built| [0, 1].map(|side| outline(&built.shapes[side], built.poses[side])));
+        let outlines =
+            built.iter().flat_map(|built| [0, 1].map(|side| outline(&built.shapes[side], built.poses[side])));
         json!({"name": self.pair.id, "finding": self.finding, "line": self.pair.to_string(), "outlines": Value::from_iter(outlines)})
     }
 }
@@ -62,7 +64,8 @@ impl Witness {
     pub fn testify(&mut self, standing: Standing, verdicts: &Verdicts, is_tampered: bool) -> Value {
         let trials = if is_tampered { Trials::tampered() } else { Trials::honest() }.plane;
         let constructed = self.cases.iter().filter_map(|case| offence(&case.pair, &trials));
-        let offences: Vec<Offence> = offence_in_view(standing, verdicts, &trials).into_iter().chain(constructed).collect();
+        let offences: Vec<Offence> =
+            offence_in_view(standing, verdicts, &trials).into_iter().chain(constructed).collect();
         let checked = self.cases.len() as u64 + 1;
         self.total += checked;
         json!({"checked": checked, "wrong": offences.len(), "total": self.total, "offender": offences.first().map(Offence::to_json)})

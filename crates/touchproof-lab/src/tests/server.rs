@@ -11,8 +11,7 @@ use crate::protocol::MESSAGE_BYTES;
 use crate::tab::MOST_TABS;
 use crate::{Error, Lab};
 
-const UPGRADE: &str =
-    "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
+const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
 
 fn status(address: SocketAddr, path: &str, headers: &str) -> u16 {
     let (mut stream, mut line) = (TcpStream::connect(address).unwrap(), String::new());

@@ -71,7 +71,8 @@ fn a_download_goes_on_bit_for_bit() {
     first.ask(json!({"type": "load", "name": "diamond-and-square"}));
     first.run_world(60.0, true);
     let text = first.ask(json!({"type": "save"}))["text"].take();
-    let utf16 = ["\u{feff}", text.as_str().unwrap()].concat().encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let utf16 =
+        ["\u{feff}", text.as_str().unwrap()].concat().encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     second.drop_file("state.json", utf16);
     assert_eq!(first.run_world(1.0, false).1, second.run_world(1.0, false).1);
 }
@@ -82,7 +83,8 @@ fn a_click_goes_through_walls_to_the_nearest_body() {
     let ball = |x: f64| json!({"type": "ball", "radius": 1, "position": [x, 0, 0]});
     let wall = json!({"type": "box", "half_extents": [1, 9, 9], "position": [-6, 0, 0], "fixed": true});
     page.drop_file("room.json", json!({"bodies": [wall, ball(3.0), ball(0.0)]}).to_string());
-    let mut pick = |y: f64| page.ask(json!({"type": "pick", "from": [-20, y, 0], "to": [20, y, 0], "radius": 0}))["body"].take();
+    let mut pick =
+        |y: f64| page.ask(json!({"type": "pick", "from": [-20, y, 0], "to": [20, y, 0], "radius": 0}))["body"].take();
     assert_eq!([pick(0.0), pick(5.0), pick(10.0)], [json!(2), json!(0), json!(null)]);
 }
 

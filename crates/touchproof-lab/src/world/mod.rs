@@ -7,8 +7,8 @@ mod running;
 use serde_json::Value;
 use touchproof_io::{AnySimulation, Document, Error, Loader, Result};
 
-pub use running::Show;
 use running::Running;
+pub use running::Show;
 
 /// More than a page can draw at a useful rate.
 const MOST_BODIES: usize = 20_000;
