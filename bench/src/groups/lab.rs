@@ -12,7 +12,8 @@ use crate::race::Timing;
 use crate::report::Row;
 use crate::run::Run;
 
-pub const GROUP: Group = Group { name: "lab", about: "a frame of 1/60 s from the lab's server, asked for and decoded", run };
+pub const GROUP: Group =
+    Group { name: "lab", about: "a frame of 1/60 s from the lab's server, asked for and decoded", run };
 
 const FRAME_SECONDS: f64 = 1.0 / 60.0;
 const FRAMES: usize = 600;
@@ -32,8 +33,10 @@ fn gas([columns, rows]: [u32; 2]) -> Value {
         let position = [f64::from(cell % columns) + 0.5 - x, f64::from(cell / columns) + 0.5 - y];
         json!({"type": "ball", "radius": DISC_RADIUS, "position": position, "velocity": velocity})
     };
-    let wall = |half: [f64; 2], at: [f64; 2]| json!({"type": "box", "half_extents": half, "position": at, "fixed": true});
-    let walls = [-1.0, 1.0].map(|side| [wall([WALL, y], [side * (x + WALL), 0.0]), wall([x, WALL], [0.0, side * (y + WALL)])]);
+    let wall =
+        |half: [f64; 2], at: [f64; 2]| json!({"type": "box", "half_extents": half, "position": at, "fixed": true});
+    let walls =
+        [-1.0, 1.0].map(|side| [wall([WALL, y], [side * (x + WALL), 0.0]), wall([x, WALL], [0.0, side * (y + WALL)])]);
     json!({"bodies": (0..columns * rows).map(disc).chain(walls.into_iter().flatten()).collect::<Value>()})
 }
 
@@ -78,10 +81,16 @@ fn run(run: &mut Run) -> Result<()> {
     }
     let case = "the pair, witnessed";
     if run.wants(case) {
-        let piece = |vertices: Value, position: [f64; 2], speed: f64| json!({"vertices": vertices, "position": position, "angle": 0, "velocity": [speed, 0], "spin": 0, "mass": 1, "pinned": false});
+        let piece = |vertices: Value, position: [f64; 2], speed: f64| {
+            json!({
+                "vertices": vertices, "position": position, "velocity": [speed, 0],
+                "angle": 0, "spin": 0, "mass": 1, "pinned": false,
+            })
+        };
         let square = piece(json!([[-1, -1], [1, -1], [1, 1], [-1, 1]]), [-4.0, 0.5], 1.0);
         let diamond = piece(json!([[1, 0], [0, 1], [-1, 0], [0, -1]]), [0.0, 0.0], 0.0);
-        let setup = json!({"type": "pair", "tampered": false, "setup": {"restitution": 1, "bodies": [square, diamond]}});
+        let setup =
+            json!({"type": "pair", "tampered": false, "setup": {"restitution": 1, "bodies": [square, diamond]}});
         ask(&mut socket, setup.to_string().into())?;
         run.report(row(case, &mut socket, json!({"type": "pair", "tampered": false}))?)?;
     }

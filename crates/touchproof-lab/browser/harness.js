@@ -83,6 +83,6 @@ export function printed(page, title) {
 
 /** How many pixels a plot's curve rises and falls. */
 export function swing(page, title, curve) {
-  const path = page.getByRole("figure", { name: title, exact: true }).locator(`.paper .${curve}`);
+  const path = page.getByRole("figure", { name: title, exact: true }).locator(`.paper path.${curve}`);
   return path.evaluateAll(([element]) => element.getBBox().height);
 }

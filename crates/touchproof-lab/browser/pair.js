@@ -16,7 +16,7 @@ async function beside(page, [x, y]) {
   return [left + width * (0.5 + x / 2.5), top + width * (0.5 - y / 2.5)];
 }
 
-const SQUARE_AT_START = [-4, 0.5];
+const SQUARE_AT_START = [-3.75, 1];
 
 async function verdicts(page, ...expected) {
   for (const [index, test] of ["boxes", "circles", "axes"].entries()) {
@@ -78,7 +78,7 @@ inPage("below restitution 1 energy falls, and a pin takes momentum", async (page
   await press(page, "Next impact");
   await sees(page, "#pair-books", /After 1 impact.*The pin took/);
   const [energy, momentum] = [await printed(page, "Kinetic energy"), await printed(page, "Momentum along x")];
-  assert(energy.Lost > 1 && (await swing(page, "Kinetic energy", "total")) > 10);
+  assert(energy.Lost > 0.5 && (await swing(page, "Kinetic energy", "total")) > 10);
   assert(momentum["Pin took"] > 1 && Math.abs(momentum.Square + momentum["Pin took"] - 3.5) < 0.002);
 });
 
@@ -128,8 +128,8 @@ inPage("each lesson shows what its words say", async (page, address) => {
 inPage("keys move, turn, aim and throw", async (page, address) => {
   await open(page, address);
   await page.locator("#diamond").focus();
-  for (const key of ["ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);
-  await sees(page, "#verdict", "gap 1.800");
+  for (const key of ["ArrowLeft", "ArrowLeft", "ArrowUp", "ArrowUp", "ArrowUp"]) await page.keyboard.press(key);
+  await sees(page, "#verdict", "gap 1.550");
   for (const key of ["q", "a", "a"]) await page.keyboard.press(key);
   assert.equal(await page.getByLabel("Angle, ° of the diamond").inputValue(), "5");
   assert.equal(await page.getByLabel("Velocity x of the diamond").inputValue(), "-0.5");

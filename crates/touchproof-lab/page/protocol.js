@@ -83,7 +83,7 @@
  * @property {{name: string, finding: string, line: string, outlines: Point[][]} | null} offender
  */
 
-/** @typedef {{energy: number, momentum: Point, angular_momentum: Point}} Totals */
+/** @typedef {{energy: number, momentum: Point, angular_momentum: Point | number}} Totals */
 
 /**
  * @typedef {object} Ledger

@@ -8,8 +8,8 @@ import { length, minus, scaled } from "../shared/vector.js";
 /** @import { PairFrame } from "../protocol.js" */
 
 export class Books {
-  #energy = new Plot(byId("pair-plots"), "Kinetic energy");
-  #momenta = ["x", "y"].map((axis) => new Plot(byId("pair-plots"), `Momentum along ${axis}`));
+  #energy = new Plot(byId("pair-plots"), "Kinetic energy", true);
+  #momenta = ["x", "y"].map((axis) => new Plot(byId("pair-plots"), `Momentum along ${axis}`, true));
 
   clear() {
     for (const plot of [this.#energy, ...this.#momenta]) plot.clear();
@@ -35,6 +35,7 @@ export class Books {
     const momentum = number(length(minus(total, ledger.start.momentum)), 3);
     const pin = isPinned ? ` The pin took (${vector(taken)}).` : "";
     const changes = `the total energy has changed by ${energy} and momentum by ${momentum}`;
-    setText(byId("pair-books"), `After ${count(ledger.collisions, "impact")}, ${changes}.${pin}`);
+    const account = `After ${count(ledger.collisions, "impact")}, ${changes}.${pin}`;
+    setText(byId("pair-books"), ledger.collisions > 0 ? account : "No impact yet.");
   }
 }

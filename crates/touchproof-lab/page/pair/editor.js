@@ -1,5 +1,6 @@
 // The fields that show and change where a run starts.
 
+import { Refusal } from "../shared/connection.js";
 import { byId, html, setText, typed } from "../shared/dom.js";
 import { showFault } from "../shared/fault.js";
 import { NAMES } from "./lessons.js";
@@ -58,7 +59,7 @@ function readVertices(text, name) {
     const point = words.map(Number);
     if (point.length === 0) return [];
     if (point.length === 2 && point.every(Number.isFinite)) return [point];
-    throw new Error(
+    throw new Refusal(
       `The ${name}'s vertices, line ${index + 1}: expected x and y, like "1.5, -2", with a point for decimals`,
     );
   });
@@ -82,7 +83,7 @@ export class Editor {
       const cells = this.#fields[index].map((field, body) => {
         field.onchange = () => {
           if (Number.isFinite(field.valueAsNumber)) edit((setup) => row.set(setup.bodies[body], field.valueAsNumber));
-          else showFault(`${field.ariaLabel} must be a number`);
+          else showFault(new Refusal(`${field.ariaLabel} must be a number`));
         };
         return html("td", {}, field);
       });

@@ -37,7 +37,7 @@ export function grips(pen, frame, editsVertices) {
     group.append(pen.text(top, "↻", "glyph"));
     // A shorter arrow's grip would cover the middle of the shape, where one grabs it.
     const isClear = length(velocity) * ARROW_SECONDS * pen.scale > 2 * SIZES.grip;
-    if (isClear && !pinned) offer("aim", add(center, velocity, ARROW_SECONDS), SIZES.knob);
+    if (isClear && !pinned) offer("aim", add(center, velocity, ARROW_SECONDS), SIZES.turn);
     return group;
   });
 }

@@ -42,8 +42,8 @@ const NOTCHED = [
 const pair = (square, diamond = {}, restitution = 1) => ({
   restitution,
   bodies: [
-    { ...STILL, vertices: SQUARE, position: [-3.25, 0.5], mass: 2, ...square },
-    { ...STILL, vertices: DIAMOND, position: [0.75, 0], mass: 3, ...diamond },
+    { ...STILL, vertices: SQUARE, position: [-3, 0.7], mass: 2, ...square },
+    { ...STILL, vertices: DIAMOND, position: [0.75, -0.3], mass: 3, ...diamond },
   ],
 });
 
@@ -51,7 +51,7 @@ const pair = (square, diamond = {}, restitution = 1) => ({
 export const LESSONS = [
   {
     title: "An elastic bounce",
-    text: `The square strikes off centre, so it leaves spinning. Energy and momentum pass from one shape to the other,
+    text: `The square strikes off centre, and both leave spinning. Energy and momentum pass from one shape to the other,
       and their sums stay flat. Grab either shape and throw it yourself.`,
     setup: pair({ velocity: [1.75, 0] }),
     layers: ["axes"],

@@ -55,7 +55,9 @@ function axisMark(pen, tests, index, at, ends, bar = RULER.bar) {
  */
 export function rulers(pen, { figures, tests }) {
   return tests.axes.map((axis, index) => {
-    const [direction, outward] = [axis.direction, perpendicular(axis.direction)];
+    // The two shapes' axes go to opposite sides, where they cross each other less.
+    const side = index < tests.axes.length / 2 ? -1 : 1;
+    const [direction, outward] = [axis.direction, scaled(perpendicular(axis.direction), side)];
     const height = Math.max(...figures.flatMap(({ hull }) => hull.map((point) => dot(point, outward))));
     /** @type {(along: number, across: number) => Point} */
     const at = (along, across) =>

@@ -47,6 +47,8 @@ export class Stage {
   #frame = null;
   /** @type {{point: Point, age: number} | null} */
   #impact = null;
+  /** @type {number | undefined} */
+  #impactTime;
 
   constructor() {
     this.element.append(this.#grid, this.#under, ...this.bodies.toReversed(), this.#over, this.#flash, this.#grips);
@@ -85,8 +87,9 @@ export class Stage {
 
   /** @param {PairFrame} frame */
   show(frame) {
-    const point = frame.progress.events.findLast((event) => event.point)?.point;
-    if (point && frame !== this.#frame) this.#impact = { point, age: 0 };
+    const { point, time } = frame.progress.events.findLast((event) => event.point) ?? {};
+    if (point && frame !== this.#frame) [this.#impact, this.#impactTime] = [{ point, age: 0 }, time];
+    if (frame.ledger.collisions === 0) this.#impactTime = undefined;
     this.#frame = frame;
     this.#fit();
     this.#draw();
@@ -138,7 +141,7 @@ export class Stage {
     byId("verdict").dataset.touching = String(tests.touching);
     const depth = tests.by_pieces === null ? "depth" : "depth at least";
     const measure = `${tests.touching ? depth : "gap"} ${number(Math.abs(tests.distance))}`;
-    const atImpact = !this.#isPlaying && frame.progress.events.some((event) => event.kind === "impact");
+    const atImpact = frame.progress.time === this.#impactTime;
     setTexts(byId("verdict"), [atImpact ? "Impact" : tests.touching ? "Touching" : "Apart", measure]);
     setHint(byId("pair-hint"), frame.progress.halt, editsVertices ? HINTS.vertices : HINTS.move);
   }

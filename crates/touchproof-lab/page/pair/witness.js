@@ -15,7 +15,7 @@ function account(testimony) {
   if (!testimony) return "Nothing is being checked.";
   const { checked, wrong, total } = testimony;
   if (wrong > 0) return `The oracle contradicts a test on ${wrong} of this frame's ${checked} pairs.`;
-  return `On each frame a brute-force oracle checks the axis test and the engine, on this pair and ${checked - 1} made to be
+  return `On each frame a brute-force oracle checks the axis test and the engine’s verdict, on this pair and ${checked - 1} made to be
     hard. ${count(total, "check")} so far.`;
 }
 

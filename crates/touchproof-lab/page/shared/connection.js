@@ -9,6 +9,9 @@ const PREFIX_BYTES = 8;
 /** The connection was lost before the reply came. The header says so, so it needs no message of its own. */
 export class Disconnected extends Error {}
 
+/** What the user asked for cannot be done, and the message says why. */
+export class Refusal extends Error {}
+
 export class Connection {
   onOpen = () => {};
   onClose = () => {};
@@ -34,7 +37,7 @@ export class Connection {
     const length = Number(new DataView(bytes).getBigUint64(0, true));
     const value = JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, PREFIX_BYTES, length)));
     const request = this.#waiting.shift();
-    if (value.error) request?.reject(new Error(value.error));
+    if (value.error) request?.reject(new Refusal(value.error));
     else request?.resolve({ value, numbers: new Float64Array(bytes, PREFIX_BYTES + length) });
   }
 

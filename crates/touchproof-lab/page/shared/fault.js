@@ -1,11 +1,12 @@
 // The banner that says what was refused.
 
-import { Disconnected } from "./connection.js";
+import { Disconnected, Refusal } from "./connection.js";
 import { byId, setText } from "./dom.js";
 
 /** @param {unknown} error */
 export function showFault(error) {
   if (error instanceof Disconnected) return;
+  if (!(error instanceof Refusal)) reportError(error);
   setText(byId("fault-text"), error instanceof Error ? error.message : String(error));
   byId("fault").hidden = false;
 }

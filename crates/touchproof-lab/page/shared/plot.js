@@ -9,7 +9,8 @@ const STYLES = ["total", "first", "second", "third"];
 /** Past this, every other sample is dropped, so a plot's memory is bounded however long it runs. */
 const MOST_SAMPLES = 600;
 const SHORTEST_SPAN = 4;
-const MARGIN = { top: 16, bottom: 6, side: 5 };
+const TIP_PIXELS = 2.5;
+const MARGIN = { top: 19, bottom: 6, side: 5 };
 /** Beside the plot's largest value, anything this small is round-off: it is neither magnified nor printed. */
 const ROUND_OFF = 1e-12;
 
@@ -18,14 +19,17 @@ export class Plot {
   #samples = [];
   /** The least time between two kept samples. */
   #spacing = 0;
+  #jumps;
   #paper = svg("svg", { "aria-hidden": "true" });
   #list = html("ul", { class: "series" });
 
   /**
    * @param {HTMLElement} parent
    * @param {string} title
+   * @param {boolean} jumps Whether the values hold still between samples, and change in an instant.
    */
-  constructor(parent, title) {
+  constructor(parent, title, jumps = false) {
+    this.#jumps = jumps;
     const paper = html("div", { class: "paper" }, this.#paper);
     parent.append(html("figure", { class: "plot", "aria-label": title }, html("h3", {}, title), paper, this.#list));
     new ResizeObserver(() => this.#draw()).observe(paper);
@@ -86,11 +90,17 @@ export class Plot {
       MARGIN.side + ((time - start) / span) * (width - 2 * MARGIN.side),
       MARGIN.top + (high > low ? (high - value) / (high - low) : 0.5) * (height - MARGIN.top - MARGIN.bottom),
     ]);
-    const curve = (/** @type {number} */ index) =>
-      pen.path(
-        samples.map(({ time, values }) => [time, values[index] ?? 0]),
-        `curve ${STYLES[index]}`,
+    const curve = (/** @type {number} */ index) => {
+      const points = samples.map(({ time, values }) => [time, values[index]]);
+      const steps = () => points.flatMap((point, at) => [point, [points[at + 1]?.[0] ?? point[0], point[1]]]);
+      const [style, last] = [`curve ${STYLES[index]}`, points[points.length - 1]];
+      return svg(
+        "g",
+        {},
+        pen.path(this.#jumps ? steps() : points, style),
+        pen.circle(last, TIP_PIXELS, `${style} tip`),
       );
+    };
     this.#paper.replaceChildren(
       pen.path(
         [

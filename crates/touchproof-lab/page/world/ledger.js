@@ -34,10 +34,11 @@ export class Ledger {
       ["Lost", lost],
     ]);
     MOMENTA.forEach((kind, index) => {
-      const given = add(add(gravity[kind], fixed[kind]), drivers[kind]);
+      const [held, ...gifts] = [now, gravity, fixed, drivers].map((totals) => [totals[kind]].flat());
+      const given = gifts.reduce((sum, gift) => add(sum, gift));
       this.#momenta[index].add(time, [
-        ["Balance", length(minus(now[kind], given))],
-        ["Bodies", length(now[kind])],
+        ["Balance", length(minus(held, given))],
+        ["Bodies", length(held)],
         ["Given", length(given)],
       ]);
     });

@@ -15,7 +15,7 @@ import { INSTANCE, TEXTURES, compile } from "./shaders.js";
 /** @typedef {Map<Uploaded, number[]>} Batches The instances of each model. */
 
 /** Opacities. A fixed body on the near side of the scene is fainter than one behind it. */
-const GLASS = { near: 0.04, far: 0.22, sensor: 0.16, ground: 0.05 };
+const GLASS = { near: 0.04, far: 0.13, sensor: 0.16, ground: 0.05 };
 const SELECTED_TINT = 0.45;
 /** A sheet reaches this share of the scene's diagonal from its middle. */
 const SHEET_REACH = 0.6;

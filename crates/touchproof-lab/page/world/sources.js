@@ -1,5 +1,6 @@
 // Where scenes come from and go to: the menu, dropped and opened files, and downloads.
 
+import { Refusal } from "../shared/connection.js";
 import { byId, choose, html, typed } from "../shared/dom.js";
 import { showFault } from "../shared/fault.js";
 
@@ -78,10 +79,12 @@ export class Sources {
    */
   async #read(file) {
     if (!file) return;
-    if (this.#fileBytes === 0) throw new Error("The lab is not connected yet.");
+    if (this.#fileBytes === 0) throw new Refusal("The lab is not connected yet.");
     if (file.size > this.#fileBytes) {
       const limit = `${this.#fileBytes / MEBIBYTE} MiB`;
-      throw new Error(`${file.name}: the page takes scenes of up to ${limit}. Name a larger one on the command line.`);
+      throw new Refusal(
+        `${file.name}: the page takes scenes of up to ${limit}. Name a larger one on the command line.`,
+      );
     }
     this.#open({ name: file.name, request: new Blob([file.name, "\0", await file.arrayBuffer()]) });
   }

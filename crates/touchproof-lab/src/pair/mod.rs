@@ -48,9 +48,10 @@ impl PairLab {
         let both = [0, 1].map(|index| (&self.polygons[index], &bodies[index]));
         let standing = both.map(|(polygon, body)| (polygon, body.pose()));
         let verdicts = Verdicts::of(standing);
+        let pieces = both.map(|(polygon, body)| polygon.piece_of(body));
         json!({
             "progress": progress,
-            "setup": Setup { restitution: self.world.restitution(), bodies: both.map(|(polygon, body)| polygon.piece_of(body)) },
+            "setup": Setup { restitution: self.world.restitution(), bodies: pieces },
             "figures": both.map(|(polygon, body)| polygon.figure(body)),
             "witness": witness.testify(standing, &verdicts, is_tampered),
             "tests": verdicts.to_json(),

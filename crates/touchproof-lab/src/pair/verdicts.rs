@@ -55,7 +55,10 @@ impl Verdicts {
     }
 
     pub fn to_json(&self) -> Value {
-        let axis = |axis: &Axis| json!({"direction": point(axis.direction), "shadows": [axis.shadow_a, axis.shadow_b], "separates": axis.separates});
+        let axis = |axis: &Axis| {
+            let shadows = [axis.shadow_a, axis.shadow_b];
+            json!({"direction": point(axis.direction), "shadows": shadows, "separates": axis.separates})
+        };
         let order = |a: &Axis, b: &Axis| a.separates.cmp(&b.separates).then(gap(a).total_cmp(&gap(b)));
         let best_axis = (0..self.axes.len()).max_by(|&a, &b| order(&self.axes[a], &self.axes[b]));
         json!({

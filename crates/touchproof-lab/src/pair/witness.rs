@@ -51,7 +51,8 @@ impl Offence {
         let built = Built::<Vec2>::new(&self.pair);
         let outlines =
             built.iter().flat_map(|built| [0, 1].map(|side| outline(&built.shapes[side], built.poses[side])));
-        json!({"name": self.pair.id, "finding": self.finding, "line": self.pair.to_string(), "outlines": Value::from_iter(outlines)})
+        let outlines = Value::from_iter(outlines);
+        json!({"name": self.pair.id, "finding": self.finding, "line": self.pair.to_string(), "outlines": outlines})
     }
 }
 
@@ -68,6 +69,7 @@ impl Witness {
             offence_in_view(standing, verdicts, &trials).into_iter().chain(constructed).collect();
         let checked = self.cases.len() as u64 + 1;
         self.total += checked;
-        json!({"checked": checked, "wrong": offences.len(), "total": self.total, "offender": offences.first().map(Offence::to_json)})
+        let offender = offences.first().map(Offence::to_json);
+        json!({"checked": checked, "wrong": offences.len(), "total": self.total, "offender": offender})
     }
 }

@@ -3,7 +3,12 @@ use serde_json::{Value, json};
 use super::{Page, assert_near, assert_says, run, serve};
 
 fn setup(square_at: [f64; 2]) -> Value {
-    let piece = |vertices: Value, position: [f64; 2], speed: f64| json!({"vertices": vertices, "position": position, "angle": 0, "velocity": [speed, 0], "spin": 0, "mass": 1, "pinned": false});
+    let piece = |vertices: Value, position: [f64; 2], speed: f64| {
+        json!({
+            "vertices": vertices, "position": position, "velocity": [speed, 0],
+            "angle": 0, "spin": 0, "mass": 1, "pinned": false,
+        })
+    };
     let square = piece(json!([[-1, -1], [1, -1], [1, 1], [-1, 1]]), square_at, 2.0);
     json!({"restitution": 1, "bodies": [square, piece(json!([[1, 0], [0, 1], [-1, 0], [0, -1]]), [0.0; 2], 0.0)]})
 }

@@ -11,7 +11,8 @@ use crate::protocol::MESSAGE_BYTES;
 use crate::tab::MOST_TABS;
 use crate::{Error, Lab};
 
-const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
+const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\n\
+    Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
 
 fn status(address: SocketAddr, path: &str, headers: &str) -> u16 {
     let (mut stream, mut line) = (TcpStream::connect(address).unwrap(), String::new());
@@ -79,6 +80,9 @@ fn a_closed_tab_gives_up_all_that_it_had() {
     let mut tabs: Vec<Page> = (0..MOST_TABS).map(|_| Page::open(address)).collect();
     assert!(Page::try_open(address).is_none());
     tabs.pop();
-    let retry = |_| Page::try_open(address).or_else(|| (std::thread::sleep(Duration::from_millis(50)), None).1);
+    let retry = |_| {
+        std::thread::sleep(Duration::from_millis(50));
+        Page::try_open(address)
+    };
     assert!((0..100).find_map(retry).is_some());
 }
