@@ -13,10 +13,10 @@ async function beside(page, [x, y]) {
     const [box, stage] = [shape.getBBox(), shape.ownerSVGElement.getBoundingClientRect()];
     return { left: stage.x + box.x, top: stage.y + box.y, width: box.width };
   });
-  return [left + width * (0.5 + x / 2.5), top + width * (0.5 - y / 2.5)];
+  return [left + width * (0.5 + x / 2), top + width * (0.7 - y / 2)];
 }
 
-const SQUARE_AT_START = [-3.75, 1];
+const SQUARE_AT_START = [-3.75, 1.1];
 
 async function verdicts(page, ...expected) {
   for (const [index, test] of ["boxes", "circles", "axes"].entries()) {
@@ -38,8 +38,8 @@ inPage("dragging the square changes the three verdicts", async (page, address) =
   await page.mouse.move(...(await beside(page, SQUARE_AT_START)));
   await page.mouse.down();
   for (const [place, ...expected] of [
-    [[-2.15, 0], "Apart", "False hit", "Apart"],
-    [[-1.85, 1.85], "False hit", "Apart", "Apart"],
+    [[-2.1, 0], "Apart", "False hit", "Apart"],
+    [[-1.65, 2.05], "False hit", "Apart", "Apart"],
     [[-1.5, 1.5], "False hit", "False hit", "Apart"],
     [[-1.2, 0.3], "Hit", "Hit", "Hit"],
   ]) {
@@ -48,7 +48,7 @@ inPage("dragging the square changes the three verdicts", async (page, address) =
     assert.equal(await page.locator("#stage .axis").count(), 4);
     assert.equal(await page.locator("#stage .axis.best.parts").count(), expected[2] === "Apart" ? 1 : 0);
   }
-  await sees(page, "#verdict", /Touching\s*depth 0\.7/);
+  await sees(page, "#verdict", /Touching\s*depth 0\.5/);
   assert((await page.locator("#stage .normal:not(.far) .point").count()) > 0);
 });
 
@@ -128,8 +128,9 @@ inPage("each lesson shows what its words say", async (page, address) => {
 inPage("keys move, turn, aim and throw", async (page, address) => {
   await open(page, address);
   await page.locator("#diamond").focus();
-  for (const key of ["ArrowLeft", "ArrowLeft", "ArrowUp", "ArrowUp", "ArrowUp"]) await page.keyboard.press(key);
-  await sees(page, "#verdict", "gap 1.550");
+  for (const key of ["ArrowLeft", "ArrowLeft", "ArrowUp", "ArrowUp", "ArrowUp", "ArrowUp"])
+    await page.keyboard.press(key);
+  await sees(page, "#verdict", "gap 1.800");
   for (const key of ["q", "a", "a"]) await page.keyboard.press(key);
   assert.equal(await page.getByLabel("Angle, ° of the diamond").inputValue(), "5");
   assert.equal(await page.getByLabel("Velocity x of the diamond").inputValue(), "-0.5");

@@ -21,10 +21,10 @@ const SQUARE = [
   [-0.75, 0.75],
 ];
 const DIAMOND = [
-  [1.25, 0],
-  [0, 1.25],
-  [-1.25, 0],
-  [0, -1.25],
+  [1, 0],
+  [0, 1.4],
+  [-1, 0],
+  [0, -1.4],
 ];
 const NOTCHED = [
   [-1.5, -1.75],
@@ -42,7 +42,7 @@ const NOTCHED = [
 const pair = (square, diamond = {}, restitution = 1) => ({
   restitution,
   bodies: [
-    { ...STILL, vertices: SQUARE, position: [-3, 0.7], mass: 2, ...square },
+    { ...STILL, vertices: SQUARE, position: [-3, 0.8], mass: 2, ...square },
     { ...STILL, vertices: DIAMOND, position: [0.75, -0.3], mass: 3, ...diamond },
   ],
 });
@@ -61,14 +61,14 @@ export const LESSONS = [
     title: "Boxes overlap, shapes don't",
     text: `A bounding box claims the empty corners around its shape. Here the boxes overlap, and so do the circles, yet
       there is daylight between the shapes. A bound can rule a hit out. It can never rule one in.`,
-    setup: pair({ position: [-0.9, 0.8] }, { position: [0.7, -0.6] }),
+    setup: pair({ position: [-0.8, 0.55], angle: (55 * Math.PI) / 180 }, { position: [0.75, -0.55] }),
     layers: ["boxes"],
   },
   {
     title: "One axis proves nothing",
     text: `On three of the four axes the shadows overlap, and the shapes are still apart. One gap proves a miss; a hit
       needs overlap on every axis. Tamper swaps “every” for “any”, and the witness catches it.`,
-    setup: pair({ position: [-1.25, 0] }, { position: [1.15, 0] }),
+    setup: pair({ position: [-1.1, 0] }, { position: [1.05, 0] }),
     layers: ["axes"],
   },
   {

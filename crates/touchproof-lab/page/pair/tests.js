@@ -43,11 +43,11 @@ const whyBounds = (bounds, hit, touching) => {
 };
 
 /** @param {Tests} tests */
-function whyAxes({ axes, plain_axes, by_pieces }) {
+function whyAxes({ axes, plain_axes, by_pieces, touching }) {
   const gaps = axes.filter((axis) => axis.separates).length;
   if (!plain_axes) return `A gap on ${gaps} of ${axes.length} axes. One is proof enough.`;
   if (by_pieces === null) return `No gap on any of the ${axes.length} axes, which proves it.`;
-  return `No gap on any axis. By convex pieces: ${by_pieces ? "hit" : "apart"}, which is right.`;
+  return `No gap on any axis. By convex pieces: ${by_pieces ? "hit" : "apart"}, which is ${by_pieces === touching ? "right" : "wrong"}.`;
 }
 
 export class TestCards {

@@ -110,7 +110,7 @@ export class Plot {
         "zero",
       ),
       ...samples[samples.length - 1].values.map((_, index) => curve(index)).reverse(),
-      svg("text", { x: MARGIN.side, y: 11 }, `${number(low, 3)} to ${number(high, 3)}`),
+      svg("text", { x: MARGIN.side, y: 11 }, high > low ? `${number(low, 3)} to ${number(high, 3)}` : ""),
       svg("text", { x: width - MARGIN.side, y: 11, class: "tick" }, `${number(span, 2)} s`),
     );
   }

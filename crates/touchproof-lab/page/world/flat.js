@@ -44,7 +44,7 @@ export class FlatPainter {
     if (!this.#patterns.has(key)) {
       const tile = new OffscreenCanvas(TILE, TILE);
       const context = /** @type {OffscreenCanvasRenderingContext2D} */ (tile.getContext("2d"));
-      Object.assign(context, { strokeStyle: colour("soft"), globalAlpha: 0.7 });
+      Object.assign(context, { strokeStyle: colour("soft"), globalAlpha: 0.55 });
       context.stroke(new Path2D(texture));
       this.#patterns.set(key, this.#context.createPattern(tile, "repeat"));
     }

@@ -6,7 +6,8 @@ import { colour } from "./palette.js";
 /** @import { FlatCamera } from "./camera.js" */
 /** @import { Poses } from "./poses.js" */
 
-const RING = { seconds: 0.35, pixels: 11, most: 60 };
+/** A frame with more impacts than `crowd` gets no rings, which would only hide the bodies. */
+const RING = { seconds: 0.35, pixels: 11, crowd: 3, most: 12 };
 const LABEL = { rise: 26, height: 20, padding: 7, letters: 32 };
 
 export class Overlay {
@@ -34,6 +35,7 @@ export class Overlay {
     const points = events.flatMap(({ point }) => (point ? [point] : []));
     if (isStep || time !== this.#time) this.#held = isStep ? points : [];
     this.#time = time;
+    if (points.length > RING.crowd) return;
     this.#rings = [...this.#rings, ...points.map((point) => ({ point, age: 0 }))].slice(-RING.most);
   }
 
