@@ -3,6 +3,8 @@
 mod batch;
 mod cache;
 mod exact;
+#[cfg(feature = "lab")]
+mod lab;
 mod mesh;
 mod scene;
 mod separation;
@@ -25,6 +27,8 @@ pub const GROUPS: &[Group] = &[
     threads::GROUP,
     cache::GROUP,
     exact::GROUP,
+    #[cfg(feature = "lab")]
+    lab::GROUP,
     mesh::GROUP,
     scene::GROUP,
 ];

@@ -31,8 +31,8 @@ export class Books {
       const second = isPinned ? ["Pin took", taken[axis]] : ["Diamond", diamond.momentum[axis]];
       plot.add(time, [["Total", total[axis]], ["Square", square.momentum[axis]], second], length(total));
     });
-    const energy = number(ledger.now.energy - ledger.start.energy, 3);
-    const momentum = number(length(minus(total, ledger.start.momentum)), 3);
+    const energy = number(ledger.now.energy - ledger.start.energy, 2);
+    const momentum = number(length(minus(total, ledger.start.momentum)), 2);
     const pin = isPinned ? ` The pin took (${vector(taken)}).` : "";
     const changes = `the total energy has changed by ${energy} and momentum by ${momentum}`;
     const account = `After ${count(ledger.collisions, "impact")}, ${changes}.${pin}`;

@@ -10,7 +10,7 @@ import { NAMES } from "./lessons.js";
 /** A velocity's arrow ends where the body will be in this many seconds. */
 export const ARROW_SECONDS = 0.75;
 /** Lengths in pixels. */
-const SIZES = { normal: 52, label: 13, name: 14, point: 4.5, center: 2.5, pin: 6 };
+const SIZES = { normal: 42, label: 17, name: 14, point: 4.5, center: 2.5, pin: 6 };
 
 /** @type {(body: number) => string} */
 export const styleOf = (body) => `of-${NAMES[body]}`;
@@ -37,7 +37,8 @@ export function bodyMarks(pen, frame, body) {
   if (length(velocity) > 0) marks.append(pen.arrow(center, add(center, velocity, ARROW_SECONDS), ""));
   marks.append(pinned ? pen.circle(center, SIZES.pin, "pin") : pen.circle(center, SIZES.center, "center"));
   const name = pinned ? "pinned" : NAMES[body];
-  if (!isConcave)
+  // At a contact, the normal needs the room.
+  if (!isConcave && frame.tests.contacts.length === 0)
     marks.append(pen.text(add(center, [0, (velocity[1] < 0 ? SIZES.name : -SIZES.name) / pen.scale]), name, "name"));
   return marks;
 }

@@ -12,7 +12,7 @@ export function number(value, digits = 4) {
   if (size === 0) return "0";
   const isPlain = size >= PLAIN_FROM && size < PLAIN_BELOW;
   const plain = () => (size >= 10 ** digits ? value.toFixed(0) : value.toPrecision(digits));
-  return (isPlain ? plain() : value.toExponential(Math.min(digits, 2) - 1)).replaceAll("-", "−").replace("+", "");
+  return (isPlain ? plain() : value.toExponential(digits - 1)).replaceAll("-", "−").replace("+", "");
 }
 
 /** @param {number[]} values */

@@ -8,6 +8,8 @@ import { add, between, clamp, cross, dot, length, minus, scaled } from "../share
 const MARGIN = { side: 18, above: 60, below: 34 };
 /** How far one may zoom from the fitted view, either way. */
 const MOST_ZOOM = 1e4;
+/** A scene that is one point has no size to fit, and a grain must have a reciprocal. */
+const FINEST_GRAIN = 1e-290;
 const PICK_PIXELS = 4;
 const RADIANS_A_PIXEL = 0.008;
 const STEEPEST = 1.55;
@@ -43,7 +45,7 @@ export class FlatCamera {
   approach({ min, max }, share) {
     const room = minus(this.size, [2 * MARGIN.side, MARGIN.above + MARGIN.below]);
     const grains = this.footprint(minus(max, min)).map((extent, axis) => extent / Math.max(1, room[axis]));
-    const [target, grain] = [between(min, max), Math.max(...grains) || 1 / this.size[0]];
+    const [target, grain] = [between(min, max), Math.max(...grains, FINEST_GRAIN)];
     const pixels = length(minus(target, this.target)) / grain + Math.abs(grain / this.grain - 1) * this.size[0];
     this.fittedGrain = grain;
     this.target = share < 1 ? between(this.target, target, share) : target;

@@ -1,6 +1,7 @@
 // Turns drawings into the triangles and lines that the 3D painter uploads.
 
-import { add, cross, dot, length, minus, scaled, unit } from "../shared/vector.js";
+import { add, cross, length, scaled, unit } from "../shared/vector.js";
+import { shade } from "./shading.js";
 
 /** @import { Drawing, Point } from "../protocol.js" */
 
@@ -9,8 +10,6 @@ import { add, cross, dot, length, minus, scaled, unit } from "../shared/vector.j
  * @typedef {{faces: Float32Array, lines: Float32Array}} Model
  */
 
-/** Faces that meet at less than about 35 degrees are shaded as one curved surface. Sharper edges get a line. */
-const SMOOTH = 0.82;
 const SPHERE = { around: 28, bands: 14 };
 const GRID_CELLS = 12;
 const NO_NORMAL = [0, 0, 0];
@@ -31,37 +30,9 @@ export function modelOf(drawing) {
   const { triangles = [], outlines = [] } = drawing;
   const reach = reachOf(drawing) || 1;
   const vertices = (drawing.vertices ?? []).map((vertex) => scaled(vertex, 1 / reach));
-  const normals = triangles.map(([a, b, c]) =>
-    unit(cross(minus(vertices[b], vertices[a]), minus(vertices[c], vertices[a]))),
-  );
-  /** @type {number[][]} */
-  const around = vertices.map(() => []);
-  triangles.forEach((corners, face) => corners.forEach((corner) => around[corner].push(face)));
-  /** @type {(face: number, corner: number) => number} */
-  const angleAt = (face, corner) => {
-    const [u, v] = triangles[face]
-      .filter((other) => other !== corner)
-      .map((other) => unit(minus(vertices[other], vertices[corner])));
-    return u && v ? Math.acos(Math.max(-1, Math.min(1, dot(u, v)))) : 0;
-  };
-  const weights = around.map((faces, corner) => faces.map((face) => angleAt(face, corner)));
-
-  const faces = new Float32Array(triangles.length * 18);
-  const edges = outlines.flatMap((ring) => ring.flatMap((index, at) => [index, ring[(at + 1) % ring.length]]));
-  triangles.forEach((corners, face) => {
-    const isSmooth = (/** @type {number} */ other) => dot(normals[face], normals[other]) > SMOOTH;
-    corners.forEach((corner, at) => {
-      const blend = around[corner].reduce(
-        (sum, other, index) => (isSmooth(other) ? add(sum, normals[other], weights[corner][index]) : sum),
-        NO_NORMAL,
-      );
-      faces.set([...vertices[corner], ...unit(blend)], (face * 3 + at) * 6);
-      const next = corners[(at + 1) % 3];
-      const across = around[corner].find((other) => other !== face && triangles[other].includes(next));
-      if (across === undefined || (across > face && !isSmooth(across))) edges.push(corner, next);
-    });
-  });
-  return { faces, lines: linesThrough(edges.map((index) => vertices[index])) };
+  const { faces, edges } = shade(vertices, triangles);
+  const rims = outlines.flatMap((ring) => ring.flatMap((index, at) => [index, ring[(at + 1) % ring.length]]));
+  return { faces, lines: linesThrough([...edges, ...rims].map((index) => vertices[index])) };
 }
 
 /** @returns {Model} */

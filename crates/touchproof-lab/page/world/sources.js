@@ -9,6 +9,7 @@ import { showFault } from "../shared/fault.js";
 /** @typedef {{name: string, request: object}} Source A scene, and the request that loads it. */
 
 const FIRST_SCENE = "gas-polygons";
+const SHAPE_FILE = /\.(stl|obj|ply|svg|geojson)$/i;
 const MEBIBYTE = 2 ** 20;
 
 export class Sources {
@@ -80,6 +81,10 @@ export class Sources {
   async #read(file) {
     if (!file) return;
     if (this.#fileBytes === 0) throw new Refusal("The lab is not connected yet.");
+    if (SHAPE_FILE.test(file.name)) {
+      const way = 'Name it in the "file" of a scene\'s body, and give that scene on the command line.';
+      throw new Refusal(`${file.name} holds shapes, not a scene that places them. ${way}`);
+    }
     if (file.size > this.#fileBytes) {
       const limit = `${this.#fileBytes / MEBIBYTE} MiB`;
       throw new Refusal(
