@@ -5,3 +5,4 @@ import { share } from "./harness.js";
 share();
 await import("./pair.js");
 await import("./world.js");
+await import("./shading.js");

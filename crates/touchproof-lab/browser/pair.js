@@ -56,8 +56,12 @@ inPage(
   "the first thing shown is a bounce with flat energy and momentum",
   async (page, address) => {
     await open(page, address);
-    await sees(page, "#pair-books", "After 1 impact");
-    await press(page, "Pause");
+    // Paused from within the page, as the run would start again before a slow machine's click arrived.
+    await page.waitForFunction(() => {
+      const hasStruck = document.querySelector("#pair-books").textContent.includes("After 1 impact");
+      if (hasStruck) document.querySelector("#pair-transport .play").click();
+      return hasStruck;
+    });
     for (const [title, total] of [
       ["Kinetic energy", 3.063],
       ["Momentum along x", 3.5],

@@ -139,9 +139,9 @@ export class Stage {
     this.#grips.replaceChildren(...(this.#isPlaying && !editsVertices ? [] : grips(pen, frame, editsVertices)));
 
     byId("verdict").dataset.touching = String(tests.touching);
+    const atImpact = frame.progress.time === this.#impactTime;
     const depth = tests.by_pieces === null ? "depth" : "depth at least";
     const measure = `${tests.touching ? depth : "gap"} ${number(Math.abs(tests.distance), atImpact ? 2 : 4)}`;
-    const atImpact = frame.progress.time === this.#impactTime;
     const aside = atImpact && !tests.touching ? ", as the engine stops just short of overlap" : "";
     setTexts(byId("verdict"), [atImpact ? "Impact" : tests.touching ? "Touching" : "Apart", measure + aside]);
     setHint(byId("pair-hint"), frame.progress.halt, editsVertices ? HINTS.vertices : HINTS.move);
