@@ -1,5 +1,5 @@
 //! Verdicts on curved solids. "Apart" always comes with an axis, and "touching" with a point of the difference that is
-//! within the limit or beyond it by no more than [`TANGENT`].
+//! within the limit or beyond it by no more than round-off.
 
 use std::cell::Cell;
 
@@ -12,7 +12,7 @@ use crate::exact::{Int, IntVec, Number, lowest_bit, to_int};
 use crate::math::{Rotation, Vector, VectorExt, power_of_two};
 use crate::shape::Core;
 
-/// The share of the pair's size within which a gap may count as touching. It is under the doubt of a separation.
+/// An overlap of less than this share of the pair's size needs no proof.
 const TANGENT: f64 = power_of_two(-38);
 /// A pair that is tangent may still have a simple proof, such as a cap on a face, which is sought for this many steps.
 const HOPEFUL_STEPS: usize = 12;
@@ -44,9 +44,10 @@ impl<V: Vector> Pair<'_, V> {
 
     #[cold]
     fn narrow_axis(&self, distance: f64) -> Option<IntVec> {
-        let (limit, band) = (self.radii() + distance, TANGENT * self.size);
+        // The band is so thin that floats cannot have shown a gap within it, in either order.
+        let (limit, band) = (self.radii() + distance, self.slack / 4.0);
         let peak = self.tidied(self.climb(self.first_direction()));
-        let is_near = peak.corner.point.length() <= limit + band - self.slack;
+        let is_near = peak.corner.point.length() <= limit + band;
         if is_near && peak.gap < limit - self.slack {
             return None;
         }

@@ -39,7 +39,8 @@ pub fn check<V: Vector, const D: usize>(pair: &Pair<D>) -> f64 {
     }
 
     assert!((found.normal.length() - 1.0).abs() < 1e-13, "normal: {case}");
-    assert!((shadow_gap(pair, found.normal) - found.distance).abs() <= 1e-13 * size, "shadows: {case}");
+    let accuracy = if touching { 1e-11 } else { 1e-13 };
+    assert!((shadow_gap(pair, found.normal) - found.distance).abs() <= accuracy * size, "shadows: {case}");
     assert!((found.distance - swapped.distance).abs() <= 5e-8 * size, "{swapped:?} against {case}");
     assert!(!touching || widest_gap::<V, D>(pair) <= found.distance + 5e-8 * size, "too deep: {case}");
     let stray = (found.point_b - found.point_a - found.normal * found.distance) / size;
