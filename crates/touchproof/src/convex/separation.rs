@@ -55,7 +55,8 @@ impl<V: Vector> Pair<'_, V> {
     pub(super) fn searched_separation(&self) -> Separation<V> {
         let mut simplex = Simplex::default();
         let separation = self.in_world(&self.core_gap(self.first_direction(), &mut simplex));
-        if self.has_sure_sign(&separation) { separation } else { self.with_exact_sign(separation, &simplex) }
+        let is_sure = self.has_sure_sign(&separation) && (separation.distance > 0.0 || self.is_of_polytopes());
+        if is_sure { separation } else { self.with_exact_sign(separation, &simplex) }
     }
 
     /// The separation, whose distance may have either sign within round-off of zero. A guess at the normal saves steps.

@@ -8,6 +8,7 @@ mod mass;
 mod pairs;
 mod patches;
 mod rays;
+mod reports;
 mod resting;
 mod scene;
 mod speed;

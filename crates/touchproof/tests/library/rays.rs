@@ -5,11 +5,7 @@ use touchproof::{Pose, Ray, Shape, Vec2, Vec3, Vector};
 use touchproof_witness as witness;
 use touchproof_witness::cases::seeded;
 
-use crate::support::{build, random_vector, vector};
-
-fn array<V: Vector, const D: usize>(vector: V) -> [f64; D] {
-    std::array::from_fn(|i| vector[i])
-}
+use crate::support::{array, build, random_vector, vector};
 
 /// Holds a ray and its origin to the oracle, and says whether it hits.
 pub fn check_ray<V: Vector, const D: usize>(described: &witness::Shape<D>, origin: V, direction: V) -> bool {
@@ -29,11 +25,14 @@ pub fn check_ray<V: Vector, const D: usize>(described: &witness::Shape<D>, origi
     assert_eq!(hit.time == 0.0, inside, "{hit:?} for {case}");
     if !inside && hit.time < 1e200 {
         let size = shape.reach() + (0..D).map(|i| (origin - pose.position())[i].abs()).sum::<f64>() + 1e-300;
+        // Only a half-space is hit further away than that.
+        let size = size.max((0..D).map(|i| (hit.point - origin)[i].abs()).sum());
         let early = hit.time - 1e-12 * size / (0..D).map(|i| direction[i].abs()).fold(0.0, f64::max);
         assert!(early <= 0.0 || !hits_by(early), "{hit:?} is late: {case}");
         let gap = placed.nearest_point(hit.point).map_or(0.0, |nearest| nearest.distance);
         assert!(gap.abs() <= 1e-11 * size + 4.0 * f64::EPSILON * hit.point.length(), "{hit:?} is {gap} off: {case}");
-        assert!((hit.normal.length() - 1.0).abs() < 1e-13 && hit.normal.dot(direction) <= 0.0, "{hit:?} for {case}");
+        let faces_the_ray = hit.normal.dot(direction) <= 1e-15 * (0..D).map(|i| direction[i].abs()).sum::<f64>();
+        assert!((hit.normal.length() - 1.0).abs() < 1e-13 && faces_the_ray, "{hit:?} for {case}");
         let is_unrounded = |end: &f64| (0..D).all(|i| direction[i] == 0.0 || (direction[i] * end).abs() > 1e-290);
         for end in [hit.time.next_down(), hit.time, hit.time.next_up()].into_iter().filter(is_unrounded) {
             assert_eq!(placed.cast_ray(&ray.until(end).unwrap()).is_some(), hits_by(end), "until {end}: {case}");

@@ -11,6 +11,10 @@ pub fn vector<V: Vector>(coordinates: &[f64]) -> V {
     V::from_fn(|i| coordinates[i])
 }
 
+pub fn array<V: Vector, const D: usize>(vector: V) -> [f64; D] {
+    std::array::from_fn(|i| vector[i])
+}
+
 pub fn pose<V: Vector>(position: &[f64], rotation: &[f64]) -> Pose<V> {
     let mut components = V::Rotation::IDENTITY.to_array();
     components.as_mut()[..rotation.len()].copy_from_slice(rotation);

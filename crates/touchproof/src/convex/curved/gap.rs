@@ -12,6 +12,8 @@ use crate::shape::Core;
 
 /// An overlap is measured until no way out can be shorter by this share of the pair's size.
 const DEPTH_ACCURACY: f64 = power_of_two(-27);
+/// A shallow one is also measured to this share of itself, so that it is not taken for a gap or the reverse.
+const SHALLOW_ACCURACY: f64 = power_of_two(-10);
 /// Where ways out tie, as between coaxial cylinders, no polytope of a sensible size shows that. It is then given up
 /// after this many corners, and more for each vertex of a hull, and the search climbs from its most promising sides.
 const CORNERS: usize = 96;
@@ -55,7 +57,7 @@ impl<V: Vector> Pair<'_, V> {
     fn shortest_way_out(&self, simplex: &Simplex<V>, mut best: Peak<V>) -> Peak<V> {
         let vertices = |core: &Core<V>| if let Core::Hull(hull) = core { hull.vertices.len() } else { 0 };
         let corners = CORNERS + CORNERS_FOR_A_VERTEX * (vertices(&self.a.convex.core) + vertices(&self.b.convex.core));
-        let tolerance = DEPTH_ACCURACY * self.size;
+        let tolerance = |gap: f64| (-gap * SHALLOW_ACCURACY).clamp(ACCURACY * self.size, DEPTH_ACCURACY * self.size);
         let (mut seen, mut grown) = (best, 0);
         // Each side of a polytope within the difference bounds the gaps on the directions that lead through it.
         let mut open = SmallVec::<[(V, f64); 8]>::new();
@@ -65,7 +67,7 @@ impl<V: Vector> Pair<'_, V> {
                 seen = Peak { normal: -outwards, gap, corner: furthest, is_settled: false };
             }
             grown += 1;
-            if -depth <= seen.gap + tolerance || open.len() == MOST_CLIMBS {
+            if -depth <= seen.gap + tolerance(seen.gap) || open.len() == MOST_CLIMBS {
                 return Next::Stop;
             }
             open.extend((grown > corners).then_some((-outwards, -depth)));
@@ -78,9 +80,9 @@ impl<V: Vector> Pair<'_, V> {
             open.insert(0, (seen.normal, f64::INFINITY));
         }
         for (direction, bound) in open {
-            if bound > best.gap + tolerance {
+            if bound > best.gap + tolerance(best.gap) {
                 let peak = self.climb(direction);
-                let merit = |peak: &Peak<V>| peak.gap + if peak.is_settled { tolerance } else { 0.0 };
+                let merit = |peak: &Peak<V>| peak.gap + if peak.is_settled { tolerance(peak.gap) } else { 0.0 };
                 best = if merit(&peak) > merit(&best) { peak } else { best };
             }
         }

@@ -31,7 +31,8 @@ impl<V: Vector> Pair<'_, V> {
         self.floor().map_or_else(|| self.proof_of_curves(), |floor| floor.proof())
     }
 
-    #[cold]
+    /// Only a gap is proved by its normal, so an overlap takes its sign from the verdict too.
+    #[inline(never)]
     pub(super) fn with_sign_of_verdict(&self, rough: Separation<V>) -> Separation<V> {
         let distance = if self.touches() { rough.distance.min(0.0) } else { rough.distance.max(0f64.next_up()) };
         Separation { distance, ..rough }

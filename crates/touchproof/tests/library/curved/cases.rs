@@ -4,11 +4,7 @@ use fastrand::Rng;
 use touchproof::{Rotation, Vector};
 use touchproof_witness::{Form, Pair, Shape};
 
-use crate::support::{between, pose, random_vector, vector};
-
-pub fn array<V: Vector, const D: usize>(vector: V) -> [f64; D] {
-    std::array::from_fn(|i| vector[i])
-}
+use crate::support::{array, between, pose, random_vector, vector};
 
 pub fn unit<V: Vector>(vector: V) -> V {
     if vector.length() > 0.0 { vector / vector.length() } else { vector }

@@ -1,4 +1,9 @@
 //! Curved solids and half-spaces.
 
 mod cases;
-mod pairs;
+mod contact;
+mod half_spaces;
+mod overlaps;
+pub mod pairs;
+mod rays;
+mod shapes;
