@@ -2,6 +2,7 @@
 
 mod cases;
 mod contact;
+mod gases;
 mod half_spaces;
 mod overlaps;
 pub mod pairs;

@@ -23,12 +23,13 @@ fn agree_with_the_oracle<V: Vector, const D: usize>() {
             let level = outside - normal * outside.dot(normal);
             let shallow = normal * tiny(rng, -16.0, -1.0);
             let rays = [(outside, top - outside), (outside, -outside), (top + level, -level), (top, normal)];
-            for (origin, direction) in rays.into_iter().chain([(top + level + shallow, -level - shallow * 1.5)]) {
+            let grazing = [(top + level + shallow, -level - shallow * 1.5), (top + level + shallow, -level)];
+            for (origin, direction) in rays.into_iter().chain(grazing).chain([(outside, random_vector(rng, 1.0))]) {
                 hits += u64::from(check_ray(&shape, origin, direction));
             }
         }
     }
-    assert!((4 * count..9 * count).contains(&hits), "{hits}");
+    assert!((4 * count..12 * count).contains(&hits), "{hits}");
 }
 
 #[test]
