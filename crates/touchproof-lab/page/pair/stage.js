@@ -12,7 +12,7 @@ import { rulers } from "./shadows.js";
 /** @import { PairFrame, Point } from "../protocol.js" */
 
 /** The stage shows at least this much on either side of the origin. */
-const REACH = [4.6, 3.7];
+const REACH = [5.1, 3.7];
 const GRID_STEP = 0.5;
 const FLASH = { seconds: 0.5, pixels: 34 };
 const HINTS = {
