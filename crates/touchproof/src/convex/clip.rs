@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::feature::{Feature, Points};
 use super::{Pair, Separation};
 use crate::math::{Vector, VectorExt, larger, power_of_two, smaller};
+use crate::shape::Core;
 
 /// Points nearer than this share of the smaller piece's reach are one point.
 const SAME_POINT: f64 = power_of_two(-30);
@@ -31,6 +32,8 @@ impl<V: Vector> Pair<'_, V> {
     pub fn add_patch(&self, nearest: &Separation<V>, margin: f64, patch: &mut Patch<V>) {
         if nearest.distance > margin {
             return;
+        } else if [self.a, self.b].iter().any(|piece| matches!(piece.convex.core, Core::Point(_))) {
+            return patch.0.push(*nearest);
         }
         let normal = self.a_in_world.rotation.unapply(nearest.normal);
         let a = Feature::facing(&self.a.convex.core, normal);

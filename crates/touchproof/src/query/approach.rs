@@ -1,7 +1,7 @@
 //! One step of conservative advancement, for any two shapes.
 
 use super::near_pieces;
-use crate::convex::{Drift, Pair, Separation, time_to_cover};
+use crate::convex::{Drift, Pair, Separation, first_root, time_to_cover};
 use crate::math::{Vector, larger, smaller};
 use crate::shape::{Core, Kind, Placed};
 
@@ -28,24 +28,41 @@ pub(crate) struct Approach<V> {
     pub time: f64,
 }
 
-fn step_of<V: Vector>(pair: &Pair<'_, V>, drifts: &[Drift<V>; 2], leeway: Leeway, guess: Option<V>) -> Approach<V> {
-    let sweep = pair.sweep(drifts, guess);
-    let gap = sweep.now.distance;
-    let mut time = sweep.time_above(smaller(gap, leeway.skin));
+/// The time until the gap is at the level that the leeway allows, given the time until it is at any level.
+#[inline(always)]
+fn allowed_time<V: Vector>(
+    pair: &Pair<'_, V>,
+    gap: f64,
+    drifts: &[Drift<V>; 2],
+    leeway: Leeway,
+    time_above: impl Fn(f64) -> f64,
+) -> f64 {
+    let time = time_above(smaller(gap, leeway.skin));
     if gap > 2.0 * leeway.skin {
-        time = larger(time, time_to_cover(gap - leeway.skin, drifts));
-    } else {
-        // Were the sink not to follow an overlap, shapes would take it in steps of their skin to get out.
-        let sink = larger(
-            leeway.sink,
-            smaller(-OVERLAP_SINK * gap, MOST_SINK * smaller_reach(pair.a.convex.reach, pair.b.convex.reach)),
-        );
-        let least = time_to_cover(sink, drifts);
-        if time < least {
-            time = larger(least, sweep.time_above(gap - sink));
-        }
+        return larger(time, time_to_cover(gap - leeway.skin, drifts));
     }
-    Approach { nearest: sweep.now, time }
+    // Were the sink not to follow an overlap, shapes would take it in steps of their skin to get out.
+    let most = MOST_SINK * smaller_reach(pair.a.convex.reach, pair.b.convex.reach);
+    let sink = larger(leeway.sink, smaller(-OVERLAP_SINK * gap, most));
+    let least = time_to_cover(sink, drifts);
+    if time < least { larger(least, time_above(gap - sink)) } else { time }
+}
+
+fn step_of<V: Vector>(pair: &Pair<'_, V>, drifts: &[Drift<V>; 2], leeway: Leeway, guess: Option<V>) -> Approach<V> {
+    let [a, b] = drifts;
+    if a.most_spin * a.arm + b.most_spin * b.arm > 0.0 {
+        let sweep = pair.sweep(drifts, guess);
+        return Approach {
+            nearest: sweep.now,
+            time: allowed_time(pair, sweep.now.distance, drifts, leeway, |level| sweep.time_above(level)),
+        };
+    }
+    // Where nothing turns, the shadows on the normal move in a parabola.
+    let nearest = pair.measure(guess);
+    let (rate, bend) =
+        (nearest.normal.dot(b.velocity - a.velocity), nearest.normal.dot(a.acceleration - b.acceleration) / 2.0);
+    let time_above = |level: f64| first_root(nearest.distance - level, rate, bend);
+    Approach { nearest, time: allowed_time(pair, nearest.distance, drifts, leeway, time_above) }
 }
 
 /// `guess` is a normal that was right a moment ago.

@@ -1,23 +1,28 @@
 //! The commonest impact, on a short path: two elastic balls in flight that touch nothing else.
 
-use smallvec::SmallVec;
-
-use super::calendar::{Entry, Task};
+use super::calendar::Task;
 use super::event::{Event, Impact};
 use super::flight::State;
 use super::lease::way_to;
-use super::predict::{are_plain_balls, spheres_meet};
+use super::predict::are_plain_balls;
 use super::rest::is_least_elastic_hop;
 use super::slot::Regime;
 use super::state::World;
-use crate::math::{Vector, VectorExt};
+use crate::math::{Angular, Vector, VectorExt};
 
 /// A third body whose bound is within this share of a ball's radius leaves the impact to the general path, and so
 /// does closing at less than this share of the speeds.
 const DOUBT: f64 = 1e-6;
 
-/// The neighbours that need a check, each with its delay, or `None` where that is not yet known.
-type Forecast = SmallVec<[(u32, Option<f64>); 16]>;
+/// A ball with more neighbours than this takes the general path.
+const MOST_NEIGHBOURS: usize = 32;
+
+/// The neighbours that a ball may meet on its new flight.
+#[derive(Default)]
+struct Forecast {
+    neighbours: [u32; MOST_NEIGHBOURS],
+    count: usize,
+}
 
 impl<V: Vector> World<V> {
     /// Returns whether this was such an impact. If not, nothing has changed.
@@ -41,7 +46,7 @@ impl<V: Vector> World<V> {
             State { velocity: a.velocity - shares[0] * strength, ..a },
             State { velocity: b.velocity + shares[1] * strength, ..b },
         ];
-        let mut forecasts = [Forecast::new(), Forecast::new()];
+        let mut forecasts = [Forecast::default(), Forecast::default()];
         if !(0..2).all(|side| self.forecast(pair[side], pair[1 - side], &after[side], &mut forecasts[side])) {
             return false;
         }
@@ -57,14 +62,7 @@ impl<V: Vector> World<V> {
         }
         for (index, forecast) in pair.into_iter().zip(&forecasts) {
             self.plan_lease(index);
-            for &(other, delay) in forecast {
-                match delay {
-                    Some(delay) => {
-                        self.plan(delay, Entry { bodies: [index.min(other), index.max(other)], ..Entry::default() })
-                    }
-                    None => self.watch(index, other, Task::Check),
-                }
-            }
+            forecast.neighbours[..forecast.count].iter().for_each(|&other| self.watch(index, other, Task::Check));
         }
         true
     }
@@ -74,20 +72,26 @@ impl<V: Vector> World<V> {
     fn forecast(&self, index: u32, partner: u32, state: &State<V>, forecast: &mut Forecast) -> bool {
         let (own, lease) = (&self.paths[index as usize], &self.leases[index as usize]);
         let room = own.bound * (1.0 + DOUBT) + 64.0 * f64::EPSILON * state.center.taxicab();
-        let mut is_clear = !lease.is_crowded(V::DIM);
-        for &other in lease.neighbours.iter().filter(|&&other| other != partner) {
+        if lease.neighbours.len() > MOST_NEIGHBOURS {
+            return false;
+        }
+        let mut is_clear = true;
+        for &other in &lease.neighbours {
             let path = &self.paths[other as usize];
             let offset = path.center_at(self.now) - state.center;
-            let is_beyond = offset.length_squared() > (room + path.bound) * (room + path.bound);
+            let (square, radii) = (offset.length_squared(), room + path.bound);
+            let (mut is_beyond, mut may_meet) = (square > radii * radii, true);
             if are_plain_balls(own, path) {
-                let delay = spheres_meet(offset, path.velocity_at(self.now) - state.velocity, own.bound + path.bound);
-                forecast.extend((delay < f64::INFINITY).then_some((other, Some(delay))));
-                is_clear &= is_beyond;
-            } else {
-                let bounds = self.slots[other as usize].bounds.as_ref();
-                is_clear &= is_beyond || bounds.is_some_and(|bounds| way_to(bounds, state.center).length() > room);
-                forecast.push((other, None));
+                // Without a branch, since none could be foreseen. It errs towards a check.
+                let velocity = path.velocity_at(self.now) - state.velocity;
+                let (closing, sideways) = (-offset.dot(velocity), offset.cross(velocity));
+                may_meet = (closing > 0.0) & (sideways.inner(sideways) <= radii * radii * velocity.length_squared());
+            } else if let Some(bounds) = &self.slots[other as usize].bounds {
+                is_beyond |= way_to(bounds, state.center).length() > room;
             }
+            is_clear &= is_beyond | (other == partner);
+            forecast.neighbours[forecast.count % MOST_NEIGHBOURS] = other;
+            forecast.count += usize::from(may_meet & (other != partner));
         }
         is_clear
     }

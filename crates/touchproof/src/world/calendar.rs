@@ -8,6 +8,8 @@ use super::time::Time;
 /// Each time the sorted run is used up, about one in this many of the later entries joins it.
 const RUN_SHARE: usize = 8;
 const SHORTEST_RUN: usize = 32;
+/// Stale entries are swept out after this many new ones, or half as many as there are.
+const LEAST_SWEPT: usize = 1 << 13;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Task {
@@ -103,8 +105,8 @@ impl Calendar {
     fn sweep(&mut self) {
         self.fresh.retain(|entry| is_current(entry, &self.changed));
         self.later.retain(|entry| is_current(entry, &self.changed));
-        self.sweep_at = (self.fresh.len() + self.later.len()) * 3 / 2 + SHORTEST_RUN;
-        self.later.reserve_exact(self.sweep_at + 1 - self.later.len());
+        let current = self.fresh.len() + self.later.len();
+        self.sweep_at = current + (current / 2).max(LEAST_SWEPT);
     }
 
     /// Takes the earliest entry that is due by `limit`.

@@ -11,7 +11,8 @@ pub(super) type Amounts = SmallVec<[f64; 8]>;
 const CONVERGED: f64 = 2.0 * f64::EPSILON;
 /// Friction is a rougher model than round-off deserves.
 const FRICTION_CONVERGED: f64 = 1e-10;
-const FRICTION_SWEEPS: usize = 200;
+const TOLERATED_SHARE: f64 = 1e-3;
+const FRICTION_SWEEPS: usize = 64;
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
@@ -65,6 +66,9 @@ impl<V: Vector> Round<'_, V> {
     /// the normals are adjusted too, so that the touches stop closing.
     pub fn add_friction(&mut self, also_normal: bool) {
         let fastest = self.active.iter().map(|&i| self.touches[i].slip(self.movers).taxicab()).fold(0.0, larger);
+        // What the next tick would put up with needs no finer solve.
+        let tolerated = self.active.iter().map(|&i| self.touches[i].tolerated).fold(f64::INFINITY, f64::min);
+        let enough = larger(FRICTION_CONVERGED * fastest, TOLERATED_SHARE * tolerated);
         for _ in 0..FRICTION_SWEEPS {
             let mut change: f64 = 0.0;
             for &index in self.active {
@@ -95,7 +99,7 @@ impl<V: Vector> Round<'_, V> {
                 change = change.max((new_drag - drag).taxicab() * yielding);
                 self.touches[index].trial = normal * pressure + new_drag;
             }
-            if change <= FRICTION_CONVERGED * fastest {
+            if change <= enough {
                 break;
             }
         }

@@ -87,9 +87,7 @@ impl<V: Vector> World<V> {
         }
         self.book_strike(index, &before);
         self.launch(index, &after, self.paths[index as usize].acceleration);
-        if let Some(rest) = &mut self.slots[index as usize].rest {
-            rest.is_disturbed = true;
-        }
+        self.disturb(index);
         self.watch_all_around(index);
         Ok(())
     }
@@ -104,6 +102,7 @@ impl<V: Vector> World<V> {
 
     fn seat(&mut self, index: u32, body: Body<V>, rest: Option<Box<Rest<V>>>) {
         self.has_filters |= body.sensor || body.groups != Groups::ALL;
+        self.has_springy_body |= body.restitution == Some(1.0);
         let place = index as usize;
         let (slot, path) = Slot::new(body, self.slots.get(place).map_or(0, |slot| slot.generation), self.now);
         let (fall, is_twisted) = (slot.free_fall(self.gravity), slot.is_twisted());
@@ -137,7 +136,10 @@ impl<V: Vector> World<V> {
         }
         self.calendar.forget(index);
         for other in self.end_lease(index) {
-            self.leases[other as usize].neighbours.retain(|&neighbour| neighbour != index);
+            self.leases[other as usize].drop_neighbour(index);
+        }
+        if self.paths[index as usize].regime == Regime::Carried {
+            self.carried.retain(|&other| other != index);
         }
         let slot = &mut self.slots[index as usize];
         (slot.rest, slot.tumble, self.paths[index as usize].regime) = (None, None, Regime::Vacant);

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::math::{Vector, VectorExt, larger};
 
 /// A new grid's cells are this many radii of its first sphere wide.
-const CELL_IN_RADII: f64 = 3.0;
+const CELL_IN_RADII: f64 = 4.0;
 /// A grid takes spheres whose radii are between these shares of its cells' width.
-const RADII_TAKEN: std::ops::RangeInclusive<f64> = 0.125..=0.6;
+const RADII_TAKEN: std::ops::RangeInclusive<f64> = 0.09..=0.5;
 
 type Cell = [i32; 3];
 
@@ -78,11 +78,20 @@ impl<V: Vector> Grid<V> {
         self.levels.retain(|level| !level.cells.is_empty());
     }
 
-    /// Visits every sphere that meets this one, in no particular order.
+    /// Adds every sphere that meets this one, in no particular order.
     #[inline]
-    pub fn visit(&self, ball: &Ball<V>, mut visit: impl FnMut(u32)) {
-        let mut scan =
-            |members: &Vec<(Ball<V>, u32)>| members.iter().filter(|m| m.0.meets(ball)).for_each(|m| visit(m.1));
+    pub fn collect(&self, ball: &Ball<V>, found: &mut Vec<u32>) {
+        // Each is written and then kept or not, which saves a branch that could not be foreseen.
+        let mut count = found.len();
+        let mut scan = |members: &Vec<(Ball<V>, u32)>| {
+            if found.len() < count + members.len() {
+                found.resize(2 * (count + members.len()), 0);
+            }
+            for (other, id) in members {
+                found[count] = *id;
+                count += usize::from(other.meets(ball));
+            }
+        };
         for level in &self.levels {
             let span = V::splat(ball.radius + level.largest_radius);
             let (low, high) = (level.cell_of(ball.center - span), level.cell_of(ball.center + span));
@@ -97,5 +106,6 @@ impl<V: Vector> Grid<V> {
                 }
             }
         }
+        found.truncate(count);
     }
 }

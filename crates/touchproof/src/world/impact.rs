@@ -93,9 +93,7 @@ impl<V: Vector> World<V> {
             };
             self.book_strike(member.index, &member.state);
             self.launch(member.index, &state, self.paths[member.index as usize].acceleration);
-            if let Some(rest) = &mut self.slots[member.index as usize].rest {
-                rest.is_disturbed = true;
-            }
+            self.disturb(member.index);
         }
         lasting.into_iter().for_each(|capture| self.capture(capture));
         struck().for_each(|(member, _)| self.review_lease(member.index));

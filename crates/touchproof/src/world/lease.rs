@@ -9,12 +9,12 @@ use crate::math::{Aabb, Vector, VectorExt, larger, smaller};
 
 /// A lease is wider than the body's roaming by this share of its size, so that bodies in contact are neighbours.
 const CONTACT_ROOM: f64 = 0.02;
-/// How far a body may roam at first, and at least, as shares of its size.
-const FIRST_ROAM: f64 = 0.8;
+/// How far a body may roam at first (in 2D and 3D), and at least, as shares of its size.
+const FIRST_ROAM: [f64; 2] = [1.7, 0.9];
 const LEAST_ROAM: f64 = 0.3;
 /// Each renewal widens a lease with fewer neighbours than this, and narrows one with more, for 2D and 3D.
 const FEW: [usize; 2] = [3, 6];
-const MANY: [usize; 2] = [14, 28];
+const MANY: [usize; 2] = [22, 30];
 const MOST_ROAM: f64 = crate::MAX_MAGNITUDE / 16.0;
 
 #[derive(Clone, Debug, Default)]
@@ -28,6 +28,20 @@ pub(super) struct Lease<V> {
 }
 
 impl<V> Lease<V> {
+    fn add_neighbour(&mut self, index: u32) {
+        // Doubling would waste a tenth of a body's memory.
+        if self.neighbours.len() == self.neighbours.capacity() {
+            self.neighbours.reserve_exact(self.neighbours.len() / 8 + 2);
+        }
+        self.neighbours.insert(self.neighbours.partition_point(|&other| other < index), index);
+    }
+
+    pub fn drop_neighbour(&mut self, index: u32) {
+        if let Ok(place) = self.neighbours.binary_search(&index) {
+            self.neighbours.remove(place);
+        }
+    }
+
     #[inline]
     pub fn is_crowded(&self, dimension: usize) -> bool {
         self.neighbours.len() > 2 * MANY[dimension - 2]
@@ -42,15 +56,15 @@ pub(super) fn way_to<V: Vector>(bounds: &Aabb<V>, point: V) -> V {
 
 impl<V: Vector> World<V> {
     /// Gives a body a lease around `center`, and brings both its own and the others' lists of neighbours up to date.
-    /// Returns its former neighbours.
-    pub(super) fn take_lease(&mut self, index: u32, center: V, roam: f64) -> Vec<u32> {
+    /// Those that are new to it are left in `newcomers`.
+    pub(super) fn take_lease(&mut self, index: u32, center: V, roam: f64) {
         let former = self.end_lease(index);
         let (slot, path) = (&self.slots[index as usize], &self.paths[index as usize]);
         let room = CONTACT_ROOM * smaller(slot.size, larger(path.bound, roam)) + 64.0 * f64::EPSILON * center.taxicab();
         let ball = Ball { center, radius: path.bound + roam + room + f64::MIN_POSITIVE.sqrt() };
-        let mut found = std::mem::take(&mut self.spare_list);
+        let mut found = std::mem::take(&mut self.found);
         found.clear();
-        self.grid.visit(&ball, |other| found.push(other));
+        self.grid.collect(&ball, &mut found);
         let everyone_meets = !self.has_filters;
         found.retain(|&other| {
             let regimes = [path.regime, self.paths[other as usize].regime];
@@ -68,17 +82,25 @@ impl<V: Vector> World<V> {
             }
         });
         found.sort_unstable();
-        for &other in former.iter().filter(|other| found.binary_search(other).is_err()) {
-            self.leases[other as usize].neighbours.retain(|&neighbour| neighbour != index);
+        let (mut neighbours, mut next_former) = (former, 0);
+        self.newcomers.clear();
+        for other in found.iter().copied().chain([u32::MAX]) {
+            while let Some(&gone) = neighbours.get(next_former).filter(|&&old| old < other) {
+                self.leases[gone as usize].drop_neighbour(index);
+                next_former += 1;
+            }
+            if neighbours.get(next_former) == Some(&other) {
+                next_former += 1;
+            } else if let Some(theirs) = self.leases.get_mut(other as usize) {
+                theirs.add_neighbour(index);
+                self.newcomers.push(other);
+            }
         }
-        for &other in found.iter().filter(|other| former.binary_search(other).is_err()) {
-            let theirs = &mut self.leases[other as usize].neighbours;
-            theirs.reserve_exact(if theirs.len() == theirs.capacity() { theirs.len() / 4 + 2 } else { 0 });
-            theirs.insert(theirs.partition_point(|&neighbour| neighbour < index), index);
-        }
+        neighbours.clear();
+        neighbours.reserve_exact(found.len());
+        neighbours.extend_from_slice(&found);
         self.grid.insert(ball, index);
-        self.leases[index as usize] = Lease { ball, roam, neighbours: found };
-        former
+        (self.leases[index as usize], self.found) = (Lease { ball, roam, neighbours }, found);
     }
 
     /// Takes a body out of the grid, and returns its neighbours, who still list it.
@@ -100,12 +122,12 @@ impl<V: Vector> World<V> {
 
     pub(super) fn first_lease(&mut self, index: u32) {
         let (slot, path) = (&self.slots[index as usize], &self.paths[index as usize]);
-        let roam = if path.regime == Regime::Fixed { 0.0 } else { FIRST_ROAM * slot.size };
-        self.spare_list = self.take_lease(index, path.center, roam);
+        let roam = if path.regime == Regime::Fixed { 0.0 } else { FIRST_ROAM[V::DIM - 2] * slot.size };
+        self.take_lease(index, path.center, roam);
     }
 
-    /// Moves a body's lease to where it is now, and returns its former neighbours.
-    fn move_lease(&mut self, index: u32) -> Vec<u32> {
+    /// Moves a body's lease to where it is now.
+    fn move_lease(&mut self, index: u32) {
         let (lease, center) = (&self.leases[index as usize], self.paths[index as usize].center_at(self.now));
         let least = larger(LEAST_ROAM * self.slots[index as usize].size, 1024.0 * f64::EPSILON * center.taxicab());
         let factor = match lease.neighbours.len() {
@@ -113,19 +135,13 @@ impl<V: Vector> World<V> {
             count if count > MANY[V::DIM - 2] => 0.75 * MANY[V::DIM - 2] as f64 / count as f64,
             _ => 1.0,
         };
-        self.take_lease(index, center, larger(smaller(lease.roam * factor, MOST_ROAM), least))
+        self.take_lease(index, center, larger(smaller(lease.roam * factor, MOST_ROAM), least));
     }
 
     /// Renews a lease that is running out, and watches the neighbours that are new.
     pub(super) fn renew_lease(&mut self, index: u32) {
-        let former = self.move_lease(index);
-        for place in 0..self.leases[index as usize].neighbours.len() {
-            let other = self.leases[index as usize].neighbours[place];
-            if former.binary_search(&other).is_err() {
-                self.watch(index, other, Task::Check);
-            }
-        }
-        self.spare_list = former;
+        self.move_lease(index);
+        (0..self.newcomers.len()).for_each(|place| self.watch(index, self.newcomers[place], Task::Check));
         self.plan_lease(index);
     }
 
@@ -135,7 +151,7 @@ impl<V: Vector> World<V> {
         let (lease, path) = (&self.leases[index as usize], &self.paths[index as usize]);
         let crowded = lease.is_crowded(V::DIM) && lease.roam > self.slots[index as usize].size;
         if crowded || (path.center - lease.ball.center).length_squared() > lease.roam * lease.roam {
-            self.spare_list = self.move_lease(index);
+            self.move_lease(index);
         }
         self.plan_lease(index);
     }

@@ -29,7 +29,7 @@ pub(super) struct Tolerance {
 
 /// When two spheres with the same acceleration touch: now if they do and are closing; infinite if never.
 #[inline(always)]
-pub(super) fn spheres_meet<V: Vector>(offset: V, velocity: V, radii: f64) -> f64 {
+fn spheres_meet<V: Vector>(offset: V, velocity: V, radii: f64) -> f64 {
     let (closing, sideways) = (-offset.dot(velocity), offset.cross(velocity));
     // The cross product keeps small spheres from missing each other by rounding when they are far apart.
     let discriminant = radii * radii * velocity.length_squared() - sideways.inner(sideways);
@@ -42,7 +42,7 @@ pub(super) fn spheres_meet<V: Vector>(offset: V, velocity: V, radii: f64) -> f64
 /// Whether the bounding spheres tell all that there is to know of a pair.
 #[inline(always)]
 pub(super) fn are_plain_balls<V: Vector>(a: &Path<V>, b: &Path<V>) -> bool {
-    a.is_ball && b.is_ball && a.acceleration == b.acceleration && !a.is_sensor && !b.is_sensor
+    a.is_ball & b.is_ball & (a.acceleration == b.acceleration)
 }
 
 impl<V: Vector> World<V> {

@@ -48,7 +48,7 @@ pub(super) struct Path<V> {
     /// No point of the body is further from the centre. Infinite for a half-space.
     pub bound: f64,
     pub regime: Regime,
-    /// Whether the body is that bounding sphere.
+    /// Whether the body is that bounding sphere, and solid.
     pub is_ball: bool,
     pub is_sensor: bool,
 }
@@ -115,7 +115,7 @@ impl<V: Vector> Slot<V> {
             acceleration: V::ZERO,
             bound,
             regime,
-            is_ball: arm == 0.0 && bound.is_finite(),
+            is_ball: arm == 0.0 && bound.is_finite() && !body.sensor,
             is_sensor: body.sensor,
         };
         let slot = Self {

@@ -152,7 +152,8 @@ impl<V: Vector> World<V> {
         sound(tape.is_sound && tape.unread.is_some_and(<[u64]>::is_empty))?;
 
         (world.calendar, world.events) = (Calendar::default(), Vec::new());
-        world.carried.clone_from(&tape.indices);
+        world.carried =
+            world.indices().filter(|&index| world.paths[index as usize].regime == Regime::Carried).collect();
         tape.indices.iter().for_each(|&index| world.calendar.forget(index));
         entries.into_iter().for_each(|entry| world.calendar.add(entry));
         *self = world;
@@ -169,6 +170,7 @@ impl<V: Vector> World<V> {
         tape.time(&mut self.now);
         tape.time(&mut self.next_tick);
         tape.flag(&mut self.has_started);
+        tape.flag(&mut self.has_springy_body);
         let ledger = &mut self.ledger;
         tape.numbers([&mut self.time_owed, &mut ledger.restitution_loss, &mut ledger.friction_loss]);
         tape.word(&mut ledger.collisions);
@@ -227,6 +229,7 @@ impl<V: Vector> World<V> {
             tape.time(&mut rest.solved_for);
             tape.numbers([&mut rest.pace, &mut rest.calm]);
             tape.flag(&mut rest.is_disturbed);
+            tape.flag(&mut rest.is_buried);
             rest.links.resize(tape.length(rest.links.len()), Link::default());
             rest.links.iter_mut().for_each(|link| tape.link(link));
         } else {

@@ -52,11 +52,13 @@ pub struct World<V: Vector> {
     pub(super) vacant: Vec<u32>,
     /// Whether any body has been a sensor or in special groups.
     pub(super) has_filters: bool,
+    /// Whether any has had a restitution of 1 of its own.
+    pub(super) has_springy_body: bool,
     pub(super) grid: Grid<V>,
     pub(super) calendar: Calendar,
     /// The pairs of a sensor and a body that touch.
     pub(super) sensed: BTreeSet<[u32; 2]>,
-    /// Every carried body, and maybe some that no longer are.
+    /// Every carried body, once.
     pub(super) carried: Vec<u32>,
     pub(super) next_tick: Time,
 
@@ -67,7 +69,8 @@ pub struct World<V: Vector> {
     /// Kept only for their memory.
     pub(super) cluster: Option<Box<Cluster<V>>>,
     pub(super) stepper: Option<Box<super::rest::Stepper<V>>>,
-    pub(super) spare_list: Vec<u32>,
+    pub(super) found: Vec<u32>,
+    pub(super) newcomers: Vec<u32>,
 }
 
 /// No gravity, restitution 1 and no friction, at time zero.
@@ -87,6 +90,7 @@ impl<V: Vector> Default for World<V> {
             leases: Vec::new(),
             vacant: Vec::new(),
             has_filters: false,
+            has_springy_body: false,
             grid: Grid::default(),
             calendar: Calendar::default(),
             sensed: BTreeSet::new(),
@@ -96,7 +100,8 @@ impl<V: Vector> Default for World<V> {
             culprits: Vec::new(),
             cluster: None,
             stepper: None,
-            spare_list: Vec::new(),
+            found: Vec::new(),
+            newcomers: Vec::new(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! When impacts have died down into a lasting contact.
 
-use super::scales::LEAST_HOP;
+use super::scales::{CROWD, LEAST_HOP};
 use crate::math::{Angular, Vector, VectorExt, larger, smaller};
 use crate::world::impulse::{Mover, Touch};
 use crate::world::slot::Regime;
@@ -20,6 +20,9 @@ const LOSSY_STREAK: u32 = 3;
 pub(in crate::world) fn is_least_elastic_hop(speed: f64, pressing: f64, size: f64) -> bool {
     speed * speed < 2.0 * pressing * LEAST_ELASTIC_HOP * size
 }
+
+/// A tick that is brought forward comes within this share of a step.
+const EARLY_TICK: f64 = 0.125;
 
 /// A pair whose contact is to last.
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +58,7 @@ impl<V: Vector> World<V> {
             let pressing = fall + spin_a.inner(spin_a) * a.0.arm + spin_b.inner(spin_b) * b.0.arm;
             (false, is_least_elastic_hop(opening, pressing, smaller(a.0.size, b.0.size)), ELASTIC_STREAK)
         } else {
-            let hop = LEAST_HOP * self.scales(pair).0;
+            let hop = LEAST_HOP * self.scales(pair).thickness;
             let flown = [a.1, b.1]
                 .iter()
                 .filter(|path| path.regime == Regime::Flying)
@@ -94,10 +97,22 @@ impl<V: Vector> World<V> {
         let slot = &mut self.slots[index as usize];
         let pace = slot.pace(self.gravity, slot.body.spin, speed, is_elastic);
         let rest = slot.rest.get_or_insert_default();
-        (rest.solved_for, rest.pace, rest.calm, rest.is_disturbed) = (self.now, larger(pace, rest.pace), 0.0, true);
-        let due = if self.next_tick == Time::NEVER { self.now } else { self.now.after(rest.pace.recip()) };
-        self.next_tick = if due < self.next_tick { due } else { self.next_tick };
+        (rest.solved_for, rest.pace, rest.calm) = (self.now, larger(pace, rest.pace), 0.0);
+
         (slot.streak, self.paths[index as usize].regime) = (0, Regime::Carried);
         self.carried.push(index);
+        if self.next_tick == Time::NEVER {
+            self.next_tick = self.now;
+        }
+        self.disturb(index);
+    }
+
+    /// Notes that something other than a tick has moved a body, and has the next tick come soon enough if it is carried.
+    pub(in crate::world) fn disturb(&mut self, index: u32) {
+        let Some(rest) = &mut self.slots[index as usize].rest else { return };
+        rest.is_disturbed = true;
+        // Among few bodies an early tick costs little, and saves them from sinking into each other until it comes.
+        let due = self.now.after(if self.carried.len() <= CROWD { EARLY_TICK } else { 1.0 } / rest.pace);
+        self.next_tick = if due < self.next_tick { due } else { self.next_tick };
     }
 }

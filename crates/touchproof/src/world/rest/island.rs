@@ -1,11 +1,12 @@
 //! Within a tick: which riders bear on each other, the rows of each such island, and what its solve did.
 
-use super::scales::SLOP;
+use super::scales::{CROWD, SLOP};
 use super::solver::{Row, ease_apart, solve};
 use super::tick::{Rider, Stepper};
 use crate::math::{Angular, Vector, larger, smaller};
 use crate::world::impulse::Twist;
 use crate::world::ledger::Totals;
+use crate::world::slot::Regime;
 use crate::world::state::World;
 
 /// Bodies come to rest this share of the slop apart, where measuring them is quickest.
@@ -33,7 +34,7 @@ impl<V: Vector> World<V> {
         for place in 1..=count {
             for link in 0..riders[place].rest.links.len() {
                 let link = &riders[place].rest.links[link];
-                let other = self.slots[link.other as usize].mark;
+                let other = link.rider;
                 if !link.points.is_empty() && (1..=count).contains(&(other as usize)) {
                     let (a, b) = (root_of(riders, place as u32), root_of(riders, other));
                     riders[a.max(b) as usize].island = a.min(b);
@@ -71,33 +72,31 @@ impl<V: Vector> World<V> {
         for place in members.iter().map(|&place| place as usize).chain(count + 1..riders.len()) {
             riders[place].after = std::mem::take(&mut masses[place].twist);
         }
-        if rows.iter().any(|row| row.push > 0.0) {
+        let was_eased = rows.iter().any(|row| row.push > 0.0);
+        if was_eased {
             ease_apart(rows, members, masses, amounts);
             members.iter().for_each(|&place| riders[place as usize].push = masses[place as usize].twist);
         }
         (count + 1..riders.len()).for_each(|place| masses[place].twist = riders[place].after);
-        self.book_rows(stepper);
+        self.book_rows(stepper, was_eased, step);
         for &place in members {
             self.note_contacts(stepper, place as usize);
+            stepper.riders[place as usize].rest.is_buried = members.len() > CROWD;
         }
     }
 
     fn add_rows(&self, stepper: &mut Stepper<V>, place: u32, is_wanted: impl Fn(usize) -> bool, step: f64) {
         let Stepper { riders, masses, rows, sources, .. } = stepper;
-        let Rider { index, interval, before, .. } = riders[place as usize];
+        let Rider { index, interval, before, scales, .. } = riders[place as usize];
         let mut links = std::mem::take(&mut riders[place as usize].rest.links);
         for (link_place, link) in links.iter_mut().enumerate() {
-            let other = self.slots[link.other as usize].mark;
-            if !is_wanted(other as usize) {
-                continue;
-            }
-            link.awaits_impact = false;
-            if link.points.is_empty() {
+            let other = link.rider;
+            if link.points.is_empty() || !is_wanted(other as usize) {
                 continue;
             }
             let (restitution, friction) = self.coefficients([index, link.other]);
-            let (is_elastic, tolerance) =
-                ((restitution, friction) == (1.0, 0.0), self.resting_tolerance([index, link.other]));
+            let is_elastic = (restitution, friction) == (1.0, 0.0);
+            let tolerance = scales.with(riders[other as usize].scales).tolerance((restitution, friction));
             let slop = tolerance.gap;
             let theirs = riders[other as usize].before;
             for (point_place, point) in link.points.iter_mut().enumerate() {
@@ -126,11 +125,11 @@ impl<V: Vector> World<V> {
     }
 
     /// Books the rows' impulses, hands their turning to the riders, and keeps them for the next tick.
-    fn book_rows(&mut self, Stepper { riders, rows, sources, .. }: &mut Stepper<V>) {
+    fn book_rows(&mut self, Stepper { riders, rows, sources, .. }: &mut Stepper<V>, was_eased: bool, step: f64) {
         let (mut stopping, mut rubbing) = (0.0, 0.0);
         for (row, &[link, point]) in rows.iter().zip(sources.iter()) {
             let [own, theirs] = row.masses.map(|place| place as usize);
-            let eased = row.slip(|place| riders[place].push).dot(row.normal);
+            let eased = if was_eased { row.slip(|place| riders[place].push).dot(row.normal) } else { 0.0 };
             let (slip, was) = (row.slip(|place| riders[place].after), row.slip(|place| riders[place].before));
             let Rider { index, interval, state, .. } = riders[own];
             let link = &mut riders[own].rest.links[link as usize];
@@ -138,9 +137,9 @@ impl<V: Vector> World<V> {
             if row.impulse == V::ZERO {
                 continue;
             }
-            link.points[point as usize].force = if interval > 0.0 { row.impulse / interval } else { V::ZERO };
+            link.points[point as usize].force = row.impulse / larger(interval, step);
             let other = link.other;
-            if self.coefficients([index, other]) != (1.0, 0.0) {
+            if row.friction > 0.0 || self.coefficients([index, other]).0 < 1.0 {
                 let along_normal = row.impulse.dot(row.normal) * (slip + was).dot(row.normal) / 2.0;
                 (stopping, rubbing) =
                     (stopping - along_normal, rubbing - (row.impulse.dot(slip + was) / 2.0 - along_normal));
@@ -165,14 +164,17 @@ impl<V: Vector> World<V> {
     fn note_contacts(&mut self, Stepper { riders, .. }: &mut Stepper<V>, place: usize) {
         let (index, mut links) = (riders[place].index, std::mem::take(&mut riders[place].rest.links));
         for link in links.iter_mut().filter(|link| link.is_touching || !link.points.is_empty()) {
-            let other = self.slots[link.other as usize].mark as usize;
-            let near = SLOP * self.scales([index, link.other]).0 * if link.is_touching { 2.0 } else { 1.0 };
+            let other = link.rider as usize;
+            let near = SLOP
+                * riders[place].scales.with(riders[other].scales).thickness
+                * if link.is_touching { 2.0 } else { 1.0 };
             let is_touching = link.points.iter().any(|point| point.gap <= near || point.force != V::ZERO);
             self.set_touching(index, link.other, link.is_touching, is_touching);
             link.is_touching = is_touching;
             [place, other].iter().for_each(|&rider| riders[rider].is_near |= is_touching);
+            riders[place].is_sunk |= link.points.iter().any(|point| point.gap < -2.0 * near);
             let Twist { velocity, spin } = riders[other].before;
-            let is_driven = !self.paths[link.other as usize].regime.is_free();
+            let is_driven = riders[other].regime == Regime::Driven;
             riders[place].is_stirred |= is_driven && (velocity != V::ZERO || spin.magnitude() > 0.0);
         }
         riders[place].rest.links = links;

@@ -32,21 +32,23 @@ pub(in crate::world) struct Point<V> {
 #[derive(Clone, Debug, Default)]
 pub(in crate::world) struct Link<V> {
     pub other: u32,
-    pub points: SmallVec<[Point<V>; 3]>,
+    pub points: Vec<Point<V>>,
     /// When it was measured, no point that was left out had a smaller gap than this.
     pub clear: f64,
     /// No point has moved further than this since.
     pub travel: f64,
     /// Whether the contact has been reported as begun.
     pub is_touching: bool,
-    /// Within a tick: the gap out to which points are needed, and whether one is left to an impact.
+    /// Within a tick: the other's place among the riders, the gap out to which points are needed, and whether one is
+    /// left to an impact.
+    pub(super) rider: u32,
     pub(super) needed: f64,
     pub(super) awaits_impact: bool,
 }
 
 impl<V: Vector> Link<V> {
-    fn follow(&mut self, moves: [Twist<V>; 2], arms: [f64; 2]) {
-        let turned = moves[0].spin.magnitude() * arms[0] + moves[1].spin.magnitude() * arms[1];
+    #[inline]
+    fn follow(&mut self, moves: [Twist<V>; 2], turned: f64) {
         self.travel += (moves[1].velocity - moves[0].velocity).length() + turned;
         for point in &mut self.points {
             point.gap += (moves[1].at(point.arms[1]) - moves[0].at(point.arms[0])).dot(point.normal);
@@ -60,7 +62,7 @@ impl<V: Vector> Link<V> {
             gap: contact.gap,
             force: V::ZERO,
         });
-        let mut points: SmallVec<[Point<V>; 3]> = fresh.collect();
+        let mut points: SmallVec<[Point<V>; 8]> = fresh.collect();
         for old in self.points.iter().filter(|old| old.force != V::ZERO) {
             let distance = |point: &Point<V>| (point.arms[0] - old.arms[0]).length_squared();
             let alike = points.iter_mut().filter(|point| point.normal.dot(old.normal) > SAME_NORMAL);
@@ -68,7 +70,8 @@ impl<V: Vector> Link<V> {
                 heir.force += old.force;
             }
         }
-        self.points = points;
+        self.points.clear();
+        self.points.extend_from_slice(&points);
     }
 }
 
@@ -76,52 +79,57 @@ impl<V: Vector> World<V> {
     /// Brings a rider's links up to date for a tick of length `step`.
     pub(super) fn renew_links(&mut self, stepper: &mut Stepper<V>, place: usize, step: f64) {
         let index = stepper.riders[place].index;
-        let mut old = std::mem::take(&mut stepper.riders[place].rest.links);
-        let (mut former, mut links) = (old.drain(..).peekable(), std::mem::take(&mut stepper.spare_links));
-        let mut fixed_are_stale = false;
+        let mut links = std::mem::take(&mut stepper.riders[place].rest.links);
+        let (mut kept, mut fixed_are_stale) = (0, false);
         for neighbour in 0..self.leases[index as usize].neighbours.len() {
             let other = self.leases[index as usize].neighbours[neighbour];
-            while let Some(link) = former.next_if(|link| link.other < other) {
+            let Some((rider, needed)) = self.reach_in_tick(stepper, place, other, step) else { continue };
+            while links.get(kept).is_some_and(|link| link.other < other) {
+                let link = links.remove(kept);
                 self.set_touching(index, link.other, link.is_touching, false);
             }
-            let Some(needed) = self.reach_in_tick(stepper, place, other, step) else { continue };
-            let mut link =
-                former.next_if(|link| link.other == other).unwrap_or_else(|| Link { other, ..Link::default() });
-            let (own, theirs) = (&stepper.riders[place], &stepper.riders[self.slots[other as usize].mark as usize]);
-            let is_driven = self.paths[other as usize].regime == Regime::Driven;
-            let their_move = if is_driven { theirs.twist_over(own.elapsed) } else { theirs.moved };
-            link.follow([own.moved, their_move], [index, other].map(|i| self.slots[i as usize].arm));
-            link.needed = needed;
-            let kept_for = if self.coefficients([index, other]) == (1.0, 0.0) {
-                0.0
+            if links.get(kept).is_none_or(|link| link.other != other) {
+                links.insert(kept, Link { other, ..Link::default() });
+            }
+            let (link, own, theirs) = (&mut links[kept], &stepper.riders[place], &stepper.riders[rider as usize]);
+            kept += 1;
+            if theirs.regime == Regime::Driven {
+                let moved = theirs.twist_over(own.elapsed);
+                link.follow([own.moved, moved], own.turned + moved.spin.magnitude() * self.slots[other as usize].arm);
             } else {
-                KEPT_FOR * self.scales([index, other]).0
-            };
+                link.follow([own.moved, theirs.moved], own.turned + theirs.turned);
+            }
+            (link.rider, link.needed, link.awaits_impact) = (rider, needed, false);
+            let kept_for = if own.may_be_elastic { 0.0 } else { KEPT_FOR * own.scales.with(theirs.scales).thickness };
             let is_stale = own.rest.is_disturbed
                 || theirs.rest.is_disturbed
                 || link.clear - link.travel < needed
                 || (link.travel > kept_for && !link.points.is_empty());
-            if self.paths[other as usize].regime == Regime::Fixed {
+            if rider == 0 {
                 fixed_are_stale |= is_stale;
             } else if is_stale {
-                self.measure(stepper, place, &mut [&mut link]);
+                self.measure(stepper, place, &mut [link]);
             }
-            links.push(link);
         }
-        former.for_each(|link| self.set_touching(index, link.other, link.is_touching, false));
+        links.drain(kept..).for_each(|link| self.set_touching(index, link.other, link.is_touching, false));
         if fixed_are_stale {
             // All at once, for only then can the seams between them be told.
-            let is_fixed = |link: &&mut Link<V>| self.paths[link.other as usize].regime == Regime::Fixed;
-            self.measure(stepper, place, &mut links.iter_mut().filter(is_fixed).collect::<SmallVec<[_; 8]>>());
+            self.measure(
+                stepper,
+                place,
+                &mut links.iter_mut().filter(|link| link.rider == 0).collect::<SmallVec<[_; 8]>>(),
+            );
         }
-        (stepper.riders[place].rest.links, stepper.spare_links) = (links, old);
+        stepper.riders[place].rest.links = links;
     }
 
-    /// The gap that a rider and a neighbour could close in this tick; `None` where they need no link.
-    #[inline]
-    fn reach_in_tick(&mut self, stepper: &mut Stepper<V>, place: usize, other: u32, step: f64) -> Option<f64> {
-        let (index, path) = (stepper.riders[place].index, self.paths[other as usize]);
-        match path.regime {
+    /// A neighbour's place among the riders, and the gap that it and a rider could close in this tick; `None` where
+    /// they need no link.
+    #[inline(always)]
+    fn reach_in_tick(&mut self, stepper: &mut Stepper<V>, place: usize, other: u32, step: f64) -> Option<(u32, f64)> {
+        let (index, path) = (stepper.riders[place].index, &self.paths[other as usize]);
+        let (regime, bound) = (path.regime, path.bound);
+        match regime {
             _ if path.is_sensor || self.paths[index as usize].is_sensor => return None,
             Regime::Carried if other > index => (),
             Regime::Fixed => (),
@@ -130,14 +138,15 @@ impl<V: Vector> World<V> {
         }
         let (slot, own) = (&self.slots[other as usize], &stepper.riders[place]);
         let theirs = &stepper.riders[slot.mark as usize];
-        // A support may stop the other body, so the whole of a tick's fall counts.
+        // A support may stop either body, so the whole of a tick's fall counts.
         let speed = (own.before.velocity - theirs.before.velocity).length() + own.extra_speed + theirs.extra_speed;
-        let needed = speed * step + 2.0 * SLOP * self.slots[index as usize].thickness;
-        let beyond = match &slot.bounds {
-            Some(bounds) => way_to(bounds, own.state.center).length(),
-            None => (theirs.state.center - own.state.center).length() - path.bound,
+        let needed = speed * step + 2.0 * SLOP * own.scales.thickness;
+        let (way, bound) = match &slot.bounds {
+            Some(bounds) => (way_to(bounds, own.state.center), 0.0),
+            None => (theirs.state.center - own.state.center, bound),
         };
-        (beyond - self.paths[index as usize].bound <= needed).then_some(needed)
+        let reach = bound + self.paths[index as usize].bound + needed;
+        (way.length_squared() <= reach * reach).then_some((slot.mark, needed))
     }
 
     /// Measures a rider's links to one rigid thing.

@@ -30,6 +30,8 @@ pub(super) struct Rest<V: Vector> {
     pub calm: f64,
     /// Whether anything but a tick has moved it since its links were measured.
     pub is_disturbed: bool,
+    /// Whether it is one of a large island, where small bounces are many and lost in the crowd.
+    pub is_buried: bool,
     /// To fixed and driven bodies, and to carried ones of a higher index; in order.
     pub links: Vec<Link<V>>,
 }

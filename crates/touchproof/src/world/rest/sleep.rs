@@ -7,10 +7,15 @@ use crate::world::state::World;
 
 /// A body is calm below this share of the speed that a fall through half its thickness gives.
 const CALM: f64 = 0.006;
+/// The same in a large island, where some body is always rocking a little.
+const CALM_BURIED: f64 = 0.025;
 /// The same for a body that loses no energy, which sleep would otherwise be the one thing to stop.
 const CALM_ELASTIC: f64 = 1e-4;
 /// An island sleeps once all of it has been calm for this many times the length of that fall.
 const PATIENCE: f64 = 3.0;
+
+/// Calm counts this much less for a body that is well inside another, so that only a true wedge sleeps like that.
+const SUNK_CALM: f64 = 0.05;
 
 impl<V: Vector> World<V> {
     /// Notes how long each member of an island has been calm. Returns whether the island falls asleep.
@@ -19,10 +24,23 @@ impl<V: Vector> World<V> {
         for &place in members {
             let rider = &mut stepper.riders[place as usize];
             let slot = &self.slots[rider.index as usize];
-            let (load, share) = (slot.load(self.gravity), if rider.is_elastic { CALM_ELASTIC } else { CALM });
+            let (load, share) = (
+                slot.load(self.gravity),
+                if rider.is_elastic {
+                    CALM_ELASTIC
+                } else if rider.rest.is_buried {
+                    CALM_BURIED
+                } else {
+                    CALM
+                },
+            );
             let speed = rider.after.speed_within(slot.size) + rider.push.speed_within(slot.size) / step;
             let is_calm = speed <= share * (load * slot.thickness).sqrt() && !rider.is_stirred;
-            rider.rest.calm = if is_calm { rider.rest.calm + rider.elapsed } else { 0.0 };
+            rider.rest.calm = if is_calm {
+                rider.rest.calm + rider.elapsed * if rider.is_sunk { SUNK_CALM } else { 1.0 }
+            } else {
+                0.0
+            };
             all_calm &= rider.rest.calm * rider.rest.calm * load >= PATIENCE * PATIENCE * slot.thickness
                 || (load == 0.0 && speed == 0.0);
         }

@@ -9,7 +9,7 @@ use crate::world::inertia::Response;
 const VISITS: usize = 20_000;
 const SWEEPS: (usize, usize) = (12, 400);
 const MOST_EXTRA_SWEEPS: usize = 8;
-const PUSH_SWEEPS: (usize, usize) = (6, 40);
+const PUSH_SWEEPS: (usize, usize) = (8, 40);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Mass<V: Vector> {

@@ -3,7 +3,7 @@
 //! The solve finds each body's velocity for the middle of the coming step, from that for the middle of the last one.
 
 use super::Rest;
-use super::link::Link;
+use super::scales::Scales;
 use super::solver::{Mass, Row};
 use crate::math::{Angular, Rotation, Vector, VectorExt, larger};
 use crate::world::calendar::Task;
@@ -22,12 +22,18 @@ const SMOOTH: f64 = 1.5;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rider<V: Vector> {
     pub index: u32,
+    pub regime: Regime,
+    pub scales: Scales,
+    /// Whether a contact of it could have restitution 1 and no friction.
+    pub may_be_elastic: bool,
     pub state: State<V>,
     /// Taken out of the slot for the length of the tick.
     pub rest: Rest<V>,
     /// The time since its flight started, and how it has moved and turned in it.
     pub elapsed: f64,
     pub moved: Twist<V>,
+    /// How far that turn moved its outline.
+    pub turned: f64,
     /// The twist that the last tick solved for, and the time from then to when this one does.
     pub before: Twist<V>,
     pub interval: f64,
@@ -37,9 +43,12 @@ pub(super) struct Rider<V: Vector> {
     pub after: Twist<V>,
     pub turned_by: V::Spin,
     pub push: Twist<V>,
+    /// No point of it moves faster until the next tick.
+    pub speed: f64,
     pub island: u32,
     pub is_loaded: bool,
     pub is_near: bool,
+    pub is_sunk: bool,
     pub is_elastic: bool,
     /// The fastest slip at its loaded points.
     pub sliding: f64,
@@ -62,15 +71,13 @@ pub(in crate::world) struct Stepper<V: Vector> {
     /// For each row, its link and point among those of its first rider.
     pub(super) sources: Vec<[u32; 2]>,
     pub(super) amounts: Vec<f64>,
-    pub(super) spare_links: Vec<Link<V>>,
+
     pub(super) finder: ContactFinder<V>,
 }
 
 impl<V: Vector> World<V> {
     pub(in crate::world) fn tick(&mut self) {
-        self.carried.retain(|&index| self.paths[index as usize].regime == Regime::Carried);
         self.carried.sort_unstable();
-        self.carried.dedup();
         let paces =
             self.carried.iter().filter_map(|&index| self.slots[index as usize].rest.as_ref().map(|rest| rest.pace));
         let step = paces.fold(0.0, larger).recip();
@@ -79,7 +86,7 @@ impl<V: Vector> World<V> {
         let mut stepper = self.stepper.take().unwrap_or_default();
         stepper.riders.clear();
         stepper.masses.clear();
-        stepper.riders.push(Rider::default());
+        stepper.riders.push(Rider { regime: Regime::Fixed, scales: Scales::NONE, ..Rider::default() });
         stepper.masses.push(Mass::default());
         let count = self.carried.len();
         (0..count).for_each(|place| self.mount(&mut stepper, self.carried[place]));
@@ -88,9 +95,10 @@ impl<V: Vector> World<V> {
         for (rider, falls_asleep) in stepper.riders[1..].iter_mut().zip(sleepers) {
             self.dismount(rider, falls_asleep, step);
         }
-        stepper.riders[1..].iter().for_each(|rider| self.slots[rider.index as usize].mark = 0);
+
         stepper.riders[1..=count].iter().for_each(|rider| self.review_lease(rider.index));
-        stepper.riders[1..=count].iter().for_each(|rider| self.watch_until_next_tick(rider.index, step));
+        (1..=count).for_each(|place| self.watch_until_next_tick(&stepper.riders, place, step));
+        stepper.riders[1..].iter().for_each(|rider| self.slots[rider.index as usize].mark = 0);
         self.carried.retain(|&index| self.paths[index as usize].regime == Regime::Carried);
         if self.carried.is_empty() {
             self.next_tick = Time::NEVER;
@@ -118,9 +126,16 @@ impl<V: Vector> World<V> {
         stepper.masses.push(Mass::new(before.plus(&load, interval), &response));
         stepper.riders.push(Rider {
             index,
+            regime: path.regime,
+            scales: Scales::of(slot),
+            may_be_elastic: slot
+                .body
+                .restitution
+                .map_or(self.restitution == 1.0 || self.has_springy_body, |own| own == 1.0),
             state,
             rest,
             elapsed,
+            turned: state.spin.magnitude() * elapsed * slot.arm,
             moved: Twist { velocity: state.center - path.center, spin: state.spin * elapsed },
             before,
             interval,
@@ -150,7 +165,7 @@ impl<V: Vector> World<V> {
         let is_released = !(falls_asleep || rider.is_loaded || rider.is_near || slot.is_twisted());
         let pace = larger(
             slot.pace(self.gravity, state.spin, rider.sliding, rider.is_elastic),
-            if rider.push.velocity == V::ZERO { rider.rest.pace / 2.0 } else { rider.rest.pace * 0.9 },
+            if rider.push.velocity == V::ZERO { rider.rest.pace / 2.0 } else { rider.rest.pace },
         );
 
         let work = twisted.inner(rider.before.spin + rider.after.spin) / 2.0;
@@ -167,6 +182,9 @@ impl<V: Vector> World<V> {
             path.regime = if falls_asleep { Regime::Asleep } else { Regime::Carried };
         }
         self.start_flight(index, &state, acceleration);
+        rider.speed =
+            state.velocity.length() + acceleration.length() * step + self.slots[index as usize].turning_speed();
+        rider.regime = self.paths[index as usize].regime;
     }
 
     /// The acceleration of the flight between ticks. It ends at the same place whatever this is, so the choice only
@@ -187,8 +205,12 @@ impl<V: Vector> World<V> {
     }
 
     /// Plans checks for the neighbours that the solve has not made safe for the whole step.
-    fn watch_until_next_tick(&mut self, index: u32, step: f64) {
-        let regime = self.paths[index as usize].regime;
+    fn watch_until_next_tick(&mut self, riders: &[Rider<V>], place: usize, step: f64) {
+        let Rider { index, regime, speed, scales, may_be_elastic, .. } = riders[place];
+        let links = || self.slots[index as usize].rest.iter().flat_map(|rest| &rest.links);
+        let is_calm = regime == Regime::Carried
+            && !self.paths[index as usize].is_sensor
+            && !links().any(|link| link.awaits_impact);
         let mut next_link = 0;
         for place in 0..self.leases[index as usize].neighbours.len() {
             let other = self.leases[index as usize].neighbours[place];
@@ -197,6 +219,13 @@ impl<V: Vector> World<V> {
                 || !(regime.is_moving() || theirs.regime.is_moving() || theirs.is_sensor)
             {
                 continue;
+            }
+            if is_calm && matches!(theirs.regime, Regime::Carried | Regime::Fixed) && !theirs.is_sensor {
+                // Most pairs in a pile are settled by their speeds alone.
+                let rider = &riders[self.slots[other as usize].mark as usize];
+                if (speed + rider.speed) * step <= scales.with(rider.scales).unwatched_sink(may_be_elastic) {
+                    continue;
+                }
             }
             let links = self.slots[index as usize].rest.as_ref().map_or(&[][..], |rest| &rest.links);
             next_link += links[next_link..].iter().take_while(|link| link.other < other).count();
