@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use touchproof::{Pose, Shape, Vector};
 
 use super::view::View;
-use super::{FIXED_COLOUR, Figure, STYLE, colour, escaped, facets, planar, short, spatial};
+use super::{FIXED_COLOUR, Figure, STYLE, colour, escaped, facets, half_space, planar, short, spatial};
 
 const MARK_COLOUR: &str = "#e0202c";
 const MARK_RADIUS: f64 = 9.0;
@@ -61,7 +61,10 @@ impl<V: Vector> Picture<V> {
 
     /// Writes the picture.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let view = View::around(&self.figures, V::ZERO);
+        let mut figures = self.figures.clone();
+        half_space::anchor(&mut figures);
+        let view = View::around(&figures, V::ZERO);
+        half_space::cut(&mut figures, view.size[0].max(view.size[1]) / view.scale);
         let ([shown, top], legend) = (view.size, self.legend());
         let (width, height) = (shown.max(NARROWEST), top + LINE_HEIGHT * (legend.len() + 1) as f64);
         writeln!(
@@ -73,7 +76,7 @@ impl<V: Vector> Picture<V> {
 <g transform="translate({})" clip-path="url(#view)">"#,
             (width - shown) / 2.0
         )?;
-        self.write_figures(out, &view)?;
+        self.write_figures(out, &figures, &view)?;
         self.write_marks(out, &view)?;
         writeln!(out, r#"</g><g fill="currentColor">"#)?;
         for (index, line) in legend.iter().enumerate() {
@@ -97,8 +100,8 @@ impl<V: Vector> Picture<V> {
             .collect()
     }
 
-    fn write_figures(&self, out: &mut dyn Write, view: &View) -> io::Result<()> {
-        let with = |wanted| self.figures.iter().zip(&self.highlighted).filter(move |(_, is)| **is == wanted);
+    fn write_figures(&self, out: &mut dyn Write, figures: &[Figure<V>], view: &View) -> io::Result<()> {
+        let with = |wanted| figures.iter().zip(&self.highlighted).filter(move |(_, is)| **is == wanted);
         if V::DIM == 3 {
             spatial::write_gradients(out)?;
         }
@@ -161,10 +164,10 @@ impl<V: Vector> Picture<V> {
     }
 }
 
-/// Roughly how far across a figure is. A half-space has no vertices, and is the broadest.
+/// Roughly how far across a figure is.
 fn breadth<V: Vector>(figure: &Figure<V>) -> f64 {
     let vertices = &figure.drawing.vertices;
-    vertices.iter().map(|&vertex| (vertex - vertices[0]).length()).reduce(f64::max).unwrap_or(f64::INFINITY)
+    vertices.iter().map(|&vertex| (vertex - vertices[0]).length()).fold(0.0, f64::max)
 }
 
 /// The first spot on a spiral around a pixel that is in the picture and clear of the labels so far.
