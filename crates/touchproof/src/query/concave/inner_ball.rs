@@ -161,14 +161,16 @@ impl<V: Vector> Meeting<'_, V> {
         }
         let (radius, mut deepest) = (self.b.form.radius(), None);
         let mut level = best.depth + self.noise();
-        // A point's depth differs from that of the last one tried by no more than their distance.
+        // A point is no further from the surface than the last one tried, plus the step between them.
         let mut last = (V::ZERO, f64::INFINITY);
         let mut try_vertex = |vertex: V| {
             let point = self.b_in_a.apply(vertex);
-            let may_beat = last.1 + (point - last.0).safe_length() + radius > level;
-            if may_beat && let Some((depth, exit)) = depth_in(self.surface, point) {
+            if last.1 + (point - last.0).safe_length() + radius > level && self.room(point) >= 0.0 {
+                let (_, nearest, depth) = self.surface.nearest(point);
                 last = (point, depth);
-                if depth + radius > level {
+                // The side is asked last, since the ray that tells it may pass a great many facets.
+                if depth + radius > level && self.surface.encloses(point) {
+                    let exit = (nearest - point).unit().unwrap_or(V::axis(0));
                     level = depth + radius;
                     deepest = Some(Spot { point, depths: [depth, radius], exits: [exit, -exit] });
                 }
@@ -198,15 +200,18 @@ impl<V: Vector> Meeting<'_, V> {
     fn most_depth_in_box(&self, boxes: &Boxes, lane: usize, level: f64) -> f64 {
         let read = |rows: &[Lanes; 3]| V::from_3d(Vec3::from_fn(|axis| rows[axis].0[lane]));
         let (center, radius) = (self.b_in_a.apply(read(&boxes.center)), read(&boxes.half).safe_length());
-        let bounds = &self.surface.bounds;
-        let margins = (center - bounds.min).lower(bounds.max - center);
-        let in_bounds = (0..V::DIM).map(|axis| margins[axis]).fold(f64::INFINITY, f64::min) + radius;
+        let in_bounds = self.room(center) + radius;
         if in_bounds < level {
             return in_bounds;
         }
-        match depth_in(self.surface, center) {
-            Some((depth, _)) => in_bounds.min(depth + radius),
-            None => in_bounds.min(radius),
-        }
+        let (.., distance) = self.surface.nearest(center);
+        let is_outside = distance > radius && distance + radius > level && !self.surface.encloses(center);
+        in_bounds.min(if is_outside { radius - distance } else { radius + distance })
+    }
+
+    /// How far a point is within the bounds of `a`, which is no less than how deep it is in `a`.
+    fn room(&self, point: V) -> f64 {
+        let margins = (point - self.surface.bounds.min).lower(self.surface.bounds.max - point);
+        (0..V::DIM).map(|axis| margins[axis]).fold(f64::INFINITY, f64::min)
     }
 }

@@ -96,3 +96,12 @@ fn the_bound_is_no_less_than_the_depth_of_any_vertex() {
         assert!(deepest < 0.0 || found >= deepest - 1e-9, "{found} against {deepest}");
     }
 }
+
+#[test]
+fn a_comb_of_thousands_of_teeth_overlaps_its_copy_by_a_tooth() {
+    let tooth = |y: f64| [[1.0, y], [100.0, y], [100.0, y + 1.0], [1.0, y + 1.0]];
+    let teeth = (0..3000).flat_map(|index| tooth(2.0 * f64::from(index)));
+    let comb = d2::Shape::polygon(&teeth.chain([[0.0, 6000.0], [0.0, -1.0]]).collect::<Vec<_>>()).unwrap();
+    let comb = comb.at(d2::Pose::IDENTITY);
+    assert!((-1.5..=-0.7).contains(&comb.separation(&comb).distance));
+}

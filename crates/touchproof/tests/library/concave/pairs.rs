@@ -9,7 +9,7 @@ use crate::support::{for_witness, random_vector, vector};
 
 fn random_pair<V: Vector, const D: usize>(seed: u64) -> Pair<D> {
     let mut rng = Rng::with_seed(seed).fork();
-    let scale = [1.0, 1.0, 1.0, 0.1, 2f64.powi(-600), 2f64.powi(-1060), 2f64.powi(90)][rng.usize(..7)];
+    let scale = [1.0, 1.0, 1.0, 0.1, 2f64.powi(-600), f64::from_bits(1 << 14), 2f64.powi(90)][rng.usize(..7)];
     let mut maker = Maker { aligned: rng.bool(), scale, rng: rng.fork(), floors: rng.bool() };
     let first = maker.concave(2);
     maker.floors ^= true;
