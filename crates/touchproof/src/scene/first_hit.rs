@@ -1,8 +1,10 @@
 //! What a ray or a moving shape meets first.
 
 use super::{Scene, ShapeId};
+use crate::error::{Error, check_range, check_size};
 use crate::math::{Aabb, Vector, VectorExt};
-use crate::query::{Groups, Ray, RayHit};
+use crate::query::{Groups, Hit, Motion, Ray, RayHit};
+use crate::shape::Placed;
 
 /// A hit may be reported a little short of its shape. Boxes grow by this share of how far they reach from the start,
 /// which is far more than that, and than the rounding of the differences.
@@ -26,21 +28,53 @@ impl<V: Vector> Scene<V> {
     /// The first shape that a ray hits, among those that its groups meet. Of several at one time, the lowest id.
     pub fn cast_ray(&self, ray: &Ray<V>, groups: Groups) -> Option<(ShapeId, RayHit<V>)> {
         let (start, meets) = (Aabb::around([ray.origin]), self.met_by(groups, false));
-        self.first_hit(&start, ray.direction, ray.max_time, |slot| {
+        self.first_hit(&start, ray.direction, ray.max_time, |slot, _| {
             meets(slot).then(|| self.placed(slot).cast_ray(ray))?.map(|hit| (hit.time, hit))
         })
     }
 
-    fn first_hit<Hit>(
+    /// The first shape that a moving probe [meets](Placed::time_of_impact) within `duration`, among those that its
+    /// groups meet. Of several at one time, the lowest id. The scene's shapes stand still.
+    ///
+    /// A shape that the probe touches at the start is hit at time zero. That includes the probe itself if it is in
+    /// the scene, unless the groups leave it out.
+    ///
+    /// # Errors
+    /// As [`Placed::time_of_impact`].
+    pub fn cast_shape(
+        &self,
+        probe: &Placed<'_, V>,
+        motion: Motion<V>,
+        duration: f64,
+        groups: Groups,
+    ) -> Result<Option<(ShapeId, Hit<V>)>, Error> {
+        let (spins, is_unbounded) = (motion.spin() != V::Spin::default(), probe.geometry.is_unbounded());
+        check_range(!(spins && is_unbounded), "a half-space's spin", "zero")?;
+        let swept = Aabb::around([probe.pose.position]).widened(probe.geometry.reach());
+        let swept = Aabb { min: swept.min.map(f64::next_down), max: swept.max.map(f64::next_up) };
+        let start = if spins { swept } else { probe.bounding_box() };
+        let (meets, mut failure) = (self.met_by(groups, is_unbounded), None);
+        let first = self.first_hit(&start, motion.velocity(), check_size("duration", duration)?, |slot, limit| {
+            if failure.is_some() || !meets(slot) {
+                return None;
+            }
+            let hit = probe.time_of_impact(motion, &self.placed(slot), Motion::still(), limit);
+            hit.map_err(|error| failure = Some(error)).ok()?.map(|hit| (hit.time, hit))
+        });
+        failure.map_or(Ok(first), Err)
+    }
+
+    /// `hit_on` takes a slot and the time that is still to be beaten.
+    fn first_hit<Found>(
         &self,
         start: &Aabb<V>,
         velocity: V,
         mut limit: f64,
-        hit_on: impl Fn(u32) -> Option<(f64, Hit)>,
-    ) -> Option<(ShapeId, Hit)> {
-        let mut first: Option<(ShapeId, Hit)> = None;
+        mut hit_on: impl FnMut(u32, f64) -> Option<(f64, Found)>,
+    ) -> Option<(ShapeId, Found)> {
+        let mut first: Option<(ShapeId, Found)> = None;
         self.tree.best_first(limit, |target| entry_time(start, velocity, target), &mut |slot| {
-            if let Some((time, hit)) = hit_on(slot)
+            if let Some((time, hit)) = hit_on(slot, limit)
                 && first.as_ref().is_none_or(|(id, _)| (time, slot) < (limit, id.slot))
             {
                 (limit, first) = (time, Some((self.id(slot), hit)));

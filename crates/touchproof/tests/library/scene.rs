@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use touchproof::{Batch, Error, Groups, Placed, Pose, Ray, Scene, Shape, ShapeId, Vec2, Vec3, Vector};
+use touchproof::{Batch, Error, Groups, Motion, Placed, Pose, Ray, Scene, Shape, ShapeId, Vec2, Vec3, Vector};
 
-use crate::support::{between, random_pose, random_solid, random_vector};
+use crate::support::{between, random_pose, random_solid, random_spin, random_vector};
 
 /// Where shapes are made: their size, how many sizes they spread over, and around which point.
 #[derive(Clone, Copy)]
@@ -136,6 +136,15 @@ fn check<V: Vector>(scene: &Scene<V>, site: &Site, rng: &mut Rng) -> usize {
         let hits = met.filter_map(|id| Some((id, scene.get(id).unwrap().cast_ray(&ray)?)));
         assert_eq!(scene.cast_ray(&ray, groups), hits.min_by(|a, b| a.1.time.total_cmp(&b.1.time)));
     }
+    if site.size >= 1.0 {
+        let spin = random_spin::<V>(rng, 4.0) * f64::from(rng.bool());
+        let motion = Motion::new(random_vector::<V>(rng, site.size), spin).unwrap();
+        let met = scene.ids().filter(|&id| scene.groups(id).unwrap().allows(groups));
+        let hit = |id| probe.time_of_impact(motion, &scene.get(id).unwrap(), Motion::still(), 9.0).unwrap();
+        let first = met.filter_map(|id| Some((id, hit(id)?))).min_by(|a, b| a.1.time.total_cmp(&b.1.time));
+        assert_eq!(scene.cast_shape(&probe, motion, 9.0, groups), Ok(first));
+        assert!(scene.cast_shape(&probe, motion, -1.0, groups).is_err());
+    }
     touching.len()
 }
 
@@ -182,6 +191,16 @@ fn a_large_floor_of_tiles_has_every_shared_edge_and_corner() {
         rng.shuffle(&mut ids);
         ids.iter().enumerate().for_each(|(index, &id)| scene.set_pose(id, place(index)).unwrap());
     }
+}
+
+#[test]
+fn a_spinning_bar_strikes_what_its_box_would_miss() {
+    let (mut scene, bar) = (Scene::<Vec2>::new(), Shape::cuboid([2.0, 0.01]).unwrap());
+    let post = scene.add(Shape::ball(0.1).unwrap(), Pose::from_position([0.0, 1.5]).unwrap());
+    let cast = |spin| scene.cast_shape(&bar.at(Pose::IDENTITY), Motion::new([0.0; 2], spin).unwrap(), 2.0, Groups::ALL);
+    assert_eq!(cast(0.0), Ok(None));
+    let (id, hit) = cast(1.0).unwrap().unwrap();
+    assert!(id == post && (hit.time - (0.11f64 / 1.5).acos()).abs() < 1e-8);
 }
 
 #[test]
