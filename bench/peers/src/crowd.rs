@@ -13,14 +13,14 @@ pub struct Crowd {
 
 impl Crowd {
     #[inline]
-    pub fn placement(&self, member: usize, frame: usize) -> Placement {
+    pub fn position(&self, member: usize, frame: usize) -> [f64; 3] {
         let (start, velocity) = &self.members[member];
         let reflected = |axis: usize| {
             let laps = (start.position[axis] + velocity[axis] * frame as f64 + self.wall) * (0.25 / self.wall);
             let laps = laps.abs() + 0.5;
             ((laps - laps as i64 as f64 - 0.5).abs() * 4.0 - 1.0) * self.wall
         };
-        Placement { position: [reflected(0), reflected(1), reflected(2)], ..*start }
+        [reflected(0), reflected(1), reflected(2)]
     }
 
     /// Each pass goes on from the frame where the last one stopped, so that trees wear as they do in use.
@@ -76,7 +76,7 @@ macro_rules! parry {
                 let mut workspace = BvhWorkspace::default();
                 crowd.contender(name, move |frame, tallies| {
                     for (member, (cuboid, at)) in placed.iter_mut().enumerate() {
-                        *at = pose(&crowd.placement(member, frame));
+                        at.translation = vector(crowd.position(member, frame));
                         tree.insert_or_update_partially(cuboid.aabb(at), member as u32, 0.0);
                     }
                     tree.optimize_incremental(&mut workspace);

@@ -3,7 +3,7 @@ use std::cell::Cell;
 
 use anyhow::Result;
 use peers::{Crowd, Placement, tally};
-use touchproof::{Scene, Shape, Vec3};
+use touchproof::{Pose, Scene, Shape, Vec3};
 use touchproof_witness as witness;
 
 use super::Group;
@@ -38,10 +38,11 @@ fn crowd(count: usize) -> Crowd {
 fn true_tally(crowd: &Crowd, member: usize, frame: usize) -> u32 {
     let solid =
         |at: &Placement| witness::Shape::cuboid(crowd.half_extents[at.shape]).at(at.position).turned(&at.rotation);
-    let (own, mut tallies) = (crowd.placement(member, frame), vec![0; crowd.members.len()]);
+    let placement = |member| Placement { position: crowd.position(member, frame), ..crowd.members[member].0 };
+    let (own, mut tallies) = (placement(member), vec![0; crowd.members.len()]);
     let furthest = 2.0 * 3f64.sqrt() * workloads::HALF_LENGTHS.end;
     for other in (0..crowd.members.len()).filter(|&other| other != member) {
-        let at = crowd.placement(other, frame);
+        let at = placement(other);
         let is_near = (0..3).all(|axis| (at.position[axis] - own.position[axis]).abs() <= furthest);
         if is_near && witness::Pair::new("", solid(&own), solid(&at)).touches().is_ok_and(|touches| touches) {
             tally(&mut tallies, member, other);
@@ -58,7 +59,7 @@ fn row(run: &Run, case: &str, count: usize) -> Result<Row> {
         scene.add(shapes[start.shape].clone(), Vec3::pose(start));
     }
     let ours = crowd.contender(ours::NAME, |frame, tallies| {
-        scene.set_poses(|id, _| Vec3::pose(&crowd.placement(id.index(), frame)));
+        scene.set_poses(|id, pose| Pose::from_parts(crowd.position(id.index(), frame), pose.rotation()).unwrap_or(pose));
         let pairs = scene.touching_pairs();
         pairs.iter().for_each(|[a, b]| tally(tallies, a.index(), b.index()));
         last_frame.set(frame);

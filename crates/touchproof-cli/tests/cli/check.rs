@@ -84,6 +84,14 @@ fn many_parts_list_only_what_matters_with_the_worst_first() {
 }
 
 #[test]
+fn a_far_place_and_a_near_miss_stay_readable() {
+    let text = check("", &squares(&[4_512_345.0, 4_512_346.25])).stdout;
+    assert!(text.contains("at (4512346.125, "), "{text}");
+    let text = check("--clearance 0.2500000001", &squares(&[0.0, 1.25])).stdout;
+    assert!(text.contains("too close") && text.contains("gap just under 0.25 "), "{text}");
+}
+
+#[test]
 fn groups_sensors_and_half_spaces_are_heeded() {
     let scene = json!({"bodies": [
         {"name": "floor", "type": "half_space", "normal": [0, 1]},

@@ -66,12 +66,6 @@ pub struct Finding<V> {
     pub offends: bool,
 }
 
-impl<V: Vector> Finding<V> {
-    pub fn place(&self) -> V {
-        (self.separation.point_a + self.separation.point_b) * 0.5
-    }
-}
-
 pub struct Findings<'a, V: Vector> {
     pub assembly: &'a Assembly<V>,
     pub rules: Rules,

@@ -38,7 +38,7 @@ impl Source {
     fn scene(path: &Path, document: Document, loader: &mut Loader) -> Result<Self> {
         let scene = document.read(|value| SceneSpec::from_json(value, loader))?;
         let part = |(index, body): (usize, &touchproof_io::BodySpec)| Described {
-            name: scene.label(index),
+            name: if body.name.as_deref() == Some("") { format!("bodies[{index}]") } else { scene.label(index) },
             shape: Ok(body.shape.clone()),
             groups: body.groups,
             is_sensor: body.sensor,

@@ -47,17 +47,37 @@ fn amount<V: Vector>(findings: &Findings<'_, V>, pair: &Finding<V>) -> String {
     match distance {
         0.0 => String::new(),
         ..0.0 => format!("depth {}", report::number(-distance)),
-        // All digits, where six would not show why the gap offends.
-        _ if pair.offends && report::number(distance) == report::number(least) => format!("gap {distance:?}"),
+        _ if pair.offends && report::number(distance) == report::number(least) => {
+            format!("gap just under {}", report::number(least))
+        }
         _ => format!("gap {}", report::number(distance)),
     }
+}
+
+fn state<V: Vector>(pair: &Finding<V>) -> &'static str {
+    if pair.offends && pair.status == Status::Apart { "too close" } else { pair.status.word() }
+}
+
+/// Halfway between the two points, to as many decimals as the smaller part calls for, however far from the origin.
+fn place<V: Vector>(findings: &Findings<'_, V>, pair: &Finding<V>) -> String {
+    const DIGITS: f64 = 4.0;
+    const PLAIN: std::ops::Range<f64> = 1e-6..1e9;
+    let place = (pair.separation.point_a + pair.separation.point_b) * 0.5;
+    let boxes = pair.parts.iter().flat_map(|&id| findings.assembly.scene.get(id)).map(|part| part.bounding_box());
+    let size = boxes.map(|bounds| (bounds.max - bounds.min).length()).fold(f64::INFINITY, f64::min);
+    if !PLAIN.contains(&size) || place.length() >= PLAIN.end {
+        return report::vector(place);
+    }
+    let decimals = (DIGITS - size.log10().floor()) as usize;
+    let rounded = |axis: usize| format!("{:.decimals$}", place[axis]).parse().unwrap_or(place[axis]) + 0.0;
+    report::tuple((0..V::DIM).map(|axis| rounded(axis).to_string()))
 }
 
 pub fn text<V: Vector>(out: &mut dyn Write, findings: &Findings<'_, V>) -> io::Result<()> {
     let assembly = findings.assembly;
     let line = |pair: &Finding<V>| {
         let [a, b] = pair.parts.map(|id| report::text(assembly.name(id)));
-        row![a, b, pair.status.word(), amount(findings, pair), format!("at {}", report::vector(pair.place()))]
+        row![a, b, state(pair), amount(findings, pair), format!("at {}", place(findings, pair))]
     };
     let remark = |found: &Remark| row![report::text(&found.part), report::text(&found.remark)];
     let (offences, allowed) = findings.pairs.split_at(findings.offences().count());
@@ -131,7 +151,7 @@ pub fn picture<V: Vector>(out: &mut dyn Write, findings: &Findings<'_, V>) -> Re
     }
     for pair in findings.offences() {
         let [a, b] = pair.parts.map(|id| assembly.name(id));
-        let caption = format!("{a} and {b}: {}, {}", pair.status.word(), amount(findings, pair));
+        let caption = format!("{a} and {b}: {}, {}", state(pair), amount(findings, pair));
         picture.mark([pair.separation.point_a, pair.separation.point_b], caption.trim_end_matches([',', ' ']));
     }
     for Remark { part, remark } in assembly.invalid.iter().chain(&assembly.notes) {

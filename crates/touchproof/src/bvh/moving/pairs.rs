@@ -5,11 +5,11 @@
 
 use std::ops::ControlFlow;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u32x8};
 
 use super::node::{Node, WIDTH};
 use super::{FAR, MovingTree};
-use crate::math::Vector;
+use crate::math::{Aabb, Vector};
 
 /// Pairs are handed over in runs of about this many: enough to fill lanes, few enough to stay in the cache.
 const RUN: usize = 256;
@@ -44,11 +44,10 @@ impl Hits {
 
     /// Writes a node's lanes after the first `len` hits, and gives the new number of hits.
     #[inline(always)]
-    fn append(&mut self, len: usize, node: u32, mask: u32, partner: u32) -> usize {
+    fn append<S: Simd>(&mut self, simd: S, len: usize, node: u32, mask: u32, partner: u32) -> usize {
         let (lanes, count) = &LANES[usize::from(mask as u8)];
-        let numbered: [u32; WIDTH] = std::array::from_fn(|index| node * WIDTH as u32 + lanes[index]);
-        self.lanes[len..len + WIDTH].copy_from_slice(&numbered);
-        self.partners[len..len + WIDTH].fill(partner);
+        (u32x8::load_array_ref(simd, lanes) + node * WIDTH as u32).store_slice(&mut self.lanes[len..len + WIDTH]);
+        u32x8::splat(simd, partner).store_slice(&mut self.partners[len..len + WIDTH]);
         len + *count as usize
     }
 }
@@ -58,7 +57,12 @@ impl<V: Vector> MovingTree<V> {
     ///
     /// They gather in `found`, and the last few are left there.
     pub fn pairs(&self, margin: f64, found: &mut Vec<[u32; 2]>, visit: &mut PairVisitor<'_>) -> ControlFlow<()> {
-        dispatch!(Level::new(), simd => self.pairs_on(simd, margin.min(FAR), found, visit))
+        if margin == 0.0 {
+            dispatch!(Level::new(), simd => self.pairs_on(simd, |bounds| bounds, found, visit))
+        } else {
+            let margin = margin.min(FAR);
+            dispatch!(Level::new(), simd => self.pairs_on(simd, |bounds| bounds.widened(margin), found, visit))
+        }
     }
 
     #[inline(always)]
@@ -70,17 +74,20 @@ impl<V: Vector> MovingTree<V> {
     fn pairs_on<S: Simd>(
         &self,
         simd: S,
-        margin: f64,
+        widened: impl Fn(Aabb<V>) -> Aabb<V>,
         found: &mut Vec<[u32; 2]>,
         visit: &mut PairVisitor<'_>,
     ) -> ControlFlow<()> {
         let (mut stack, mut probes, mut hits) = (vec![[self.root; 2]], Hits::NONE, Hits::NONE);
-        while !stack.is_empty() {
+        while let Some(&[top, _]) = stack.last() {
+            // A step takes pairs of the lowest height, which are on top.
+            let (height, most) = (self.node(top).height, stack.len().saturating_sub(STEP));
+            let rest = most + stack[most..].partition_point(|&[first, _]| self.node(first).height > height);
             // The lanes of each first node that reach the second node's box.
-            let (rest, mut probe_count) = (stack.len().saturating_sub(STEP), 0);
+            let mut probe_count = 0;
             for &[first, second] in &stack[rest..] {
-                let mask = self.node(first).overlapping(simd, &self.node(second).bounds.widened(margin));
-                probe_count = probes.append(probe_count, first, mask, second);
+                let mask = self.node(first).overlapping(simd, &widened(self.node(second).bounds));
+                probe_count = probes.append(simd, probe_count, first, mask, second);
             }
             stack.truncate(rest);
             for (lanes, seconds) in probes.lanes[..probe_count].chunks(STEP).zip(probes.partners.chunks(STEP)) {
@@ -88,15 +95,16 @@ impl<V: Vector> MovingTree<V> {
                 let mut hit_count = 0;
                 for (&probe, &second) in lanes.iter().zip(seconds) {
                     let (node, lane) = self.lane(probe);
-                    let mask = self.node(second).overlapping(simd, &node.get(lane).widened(margin));
+                    let mask = self.node(second).overlapping(simd, &widened(node.get(lane)));
                     // Within one node each pair is met once. A child that is a node also meets itself.
-                    let skipped = usize::from(probe / WIDTH as u32 == second) * (lane + usize::from(node.height == 0));
-                    hit_count = hits.append(hit_count, second, mask >> skipped << skipped, node.children[lane]);
+                    let skipped = usize::from(probe / WIDTH as u32 == second) * (lane + usize::from(height == 0));
+                    hit_count = hits.append(simd, hit_count, second, mask & (u32::MAX << skipped), node.children[lane]);
                 }
-                for (&hit, &child) in hits.lanes[..hit_count].iter().zip(&hits.partners) {
+                let children = hits.lanes[..hit_count].iter().zip(&hits.partners).map(|(&hit, &child)| {
                     let (node, lane) = self.lane(hit);
-                    if node.height == 0 { &mut *found } else { &mut stack }.push([child, node.children[lane]]);
-                }
+                    [child, node.children[lane]]
+                });
+                if height == 0 { &mut *found } else { &mut stack }.extend(children);
                 if found.len() >= RUN {
                     visit(found)?;
                     found.clear();
