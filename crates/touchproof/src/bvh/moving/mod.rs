@@ -11,6 +11,8 @@ mod build;
 mod node;
 mod pairs;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use node::{NOWHERE, Node, WIDTH, girth};
 pub(crate) use pairs::PairVisitor;

@@ -110,13 +110,3 @@ impl<V: Vector> Node<V> {
 pub(super) fn girth<V: Vector>(bounds: &Aabb<V>) -> f64 {
     (0..V::DIM).map(|axis| bounds.max[axis] - bounds.min[axis]).sum()
 }
-
-/// The lanes of a mask, lowest first.
-#[inline(always)]
-pub(super) fn lanes_in(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % WIDTH);
-        mask &= mask.wrapping_sub(1);
-        lane
-    })
-}

@@ -5,11 +5,11 @@
 
 use std::ops::ControlFlow;
 
-use fearless_simd::{Level, Simd, dispatch, prelude::*, u32x8};
+use fearless_simd::{Simd, prelude::*, u32x8};
 
 use super::node::{Node, WIDTH};
 use super::{FAR, MovingTree};
-use crate::math::{Aabb, Vector};
+use crate::math::{Aabb, Vector, with_simd};
 
 /// Pairs are handed over in runs of about this many: enough to fill lanes, few enough to stay in the cache.
 const RUN: usize = 256;
@@ -58,10 +58,10 @@ impl<V: Vector> MovingTree<V> {
     /// They gather in `found`, and the last few are left there.
     pub fn pairs(&self, margin: f64, found: &mut Vec<[u32; 2]>, visit: &mut PairVisitor<'_>) -> ControlFlow<()> {
         if margin == 0.0 {
-            dispatch!(Level::new(), simd => self.pairs_on(simd, |bounds| bounds, found, visit))
+            with_simd!(simd => self.pairs_on(simd, |bounds| bounds, found, visit))
         } else {
             let margin = margin.min(FAR);
-            dispatch!(Level::new(), simd => self.pairs_on(simd, |bounds| bounds.widened(margin), found, visit))
+            with_simd!(simd => self.pairs_on(simd, |bounds| bounds.widened(margin), found, visit))
         }
     }
 

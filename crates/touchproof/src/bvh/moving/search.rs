@@ -1,11 +1,11 @@
 //! Finding items by their boxes.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::Simd;
 use smallvec::{SmallVec, smallvec};
 
-use super::node::{WIDTH, lanes_in};
+use super::node::WIDTH;
 use super::{FAR, MovingTree, cut_off};
-use crate::math::{Aabb, Vector};
+use crate::math::{Aabb, Vector, lanes_in, with_simd};
 
 type Stack<T> = SmallVec<[T; 8 * WIDTH]>;
 
@@ -13,7 +13,7 @@ impl<V: Vector> MovingTree<V> {
     /// Visits the items whose boxes come within `margin` of a box along every axis.
     pub fn near(&self, bounds: &Aabb<V>, margin: f64, visit: &mut dyn FnMut(u32)) {
         let bounds = cut_off(&bounds.widened(margin.min(FAR)));
-        dispatch!(Level::new(), simd => self.near_on(simd, &bounds, visit));
+        with_simd!(simd => self.near_on(simd, &bounds, visit));
     }
 
     #[inline(always)]
