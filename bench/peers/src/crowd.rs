@@ -1,5 +1,11 @@
 //! Many moving boxes, and parry's tree with its test for a pair.
 
+use parry3d::math::Pose;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
+use parry3d::query::{self, details};
+use parry3d::shape::Cuboid;
+
+use crate::parry::space_f32::{pose, vector};
 use crate::{Contender, Placement};
 
 /// Boxes that drift through each other within a cube, and turn back at its walls.
@@ -37,9 +43,15 @@ impl Crowd {
         })
     }
 
-    /// parry's builds, each with its general test and with that for boxes.
+    /// parry in f32, which is its quicker build, with its general test and with that for boxes.
     pub fn peers(&self) -> Vec<Contender<'_, u32>> {
-        space_f32::contenders(self).into_iter().chain(space_f64::contenders(self)).collect()
+        let general = parry("parry f32", self, |(a, at_a), (b, at_b)| {
+            query::intersection_test(at_a, a, at_b, b).is_ok_and(|found| found.intersecting)
+        });
+        let for_boxes = parry("parry f32 SAT", self, |(a, at_a), (b, at_b)| {
+            details::intersection_test_cuboid_cuboid(&at_a.inv_mul(at_b), a, b)
+        });
+        vec![general, for_boxes.specialised()]
     }
 }
 
@@ -51,56 +63,28 @@ pub fn tally(tallies: &mut [u32], a: usize, b: usize) {
     tallies[b] ^= digest(a);
 }
 
-macro_rules! parry {
-    ($module:ident, $parry:ident, $name:literal) => {
-        mod $module {
-            use $parry::math::Pose;
-            use $parry::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
-            use $parry::query::{self, details};
-            use $parry::shape::Cuboid;
-
-            use super::{Contender, Crowd, tally};
-            use crate::parry::$module::{pose, vector};
-
-            /// Keeps the tree as Rapier's broad phase does: update the leaves, optimise a part, refit.
-            fn contender<'a>(
-                name: &str,
-                crowd: &'a Crowd,
-                touches: impl Fn(&(Cuboid, Pose), &(Cuboid, Pose)) -> bool + 'a,
-            ) -> Contender<'a, u32> {
-                let place =
-                    |start: &crate::Placement| (Cuboid::new(vector(crowd.half_extents[start.shape])), pose(start));
-                let mut placed: Vec<_> = crowd.members.iter().map(|(start, _)| place(start)).collect();
-                let boxes = placed.iter().map(|(cuboid, pose)| cuboid.aabb(pose));
-                let mut tree = Bvh::from_iter(BvhBuildStrategy::default(), boxes.enumerate());
-                let mut workspace = BvhWorkspace::default();
-                crowd.contender(name, move |frame, tallies| {
-                    for (member, (cuboid, at)) in placed.iter_mut().enumerate() {
-                        at.translation = vector(crowd.position(member, frame));
-                        tree.insert_or_update_partially(cuboid.aabb(at), member as u32, 0.0);
-                    }
-                    tree.optimize_incremental(&mut workspace);
-                    tree.refit(&mut workspace);
-                    tree.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |a, b| {
-                        if touches(&placed[a as usize], &placed[b as usize]) {
-                            tally(tallies, a as usize, b as usize);
-                        }
-                    });
-                })
-            }
-
-            pub fn contenders(crowd: &Crowd) -> [Contender<'_, u32>; 2] {
-                let general = contender($name, crowd, |(a, at_a), (b, at_b)| {
-                    query::intersection_test(at_a, a, at_b, b).is_ok_and(|found| found.intersecting)
-                });
-                let for_boxes = contender(concat!($name, " SAT"), crowd, |(a, at_a), (b, at_b)| {
-                    details::intersection_test_cuboid_cuboid(&at_a.inv_mul(at_b), a, b)
-                });
-                [general, for_boxes.specialised()]
-            }
+/// Each frame it updates the leaves, optimises a part of the tree, and refits.
+fn parry<'a>(
+    name: &str,
+    crowd: &'a Crowd,
+    touches: impl Fn(&(Cuboid, Pose), &(Cuboid, Pose)) -> bool + 'a,
+) -> Contender<'a, u32> {
+    let place = |start: &Placement| (Cuboid::new(vector(crowd.half_extents[start.shape])), pose(start));
+    let mut placed: Vec<_> = crowd.members.iter().map(|(start, _)| place(start)).collect();
+    let boxes = placed.iter().map(|(cuboid, pose)| cuboid.aabb(pose));
+    let mut tree = Bvh::from_iter(BvhBuildStrategy::default(), boxes.enumerate());
+    let mut workspace = BvhWorkspace::default();
+    crowd.contender(name, move |frame, tallies| {
+        for (member, (cuboid, at)) in placed.iter_mut().enumerate() {
+            at.translation = vector(crowd.position(member, frame));
+            tree.insert_or_update_partially(cuboid.aabb(at), member as u32, 0.0);
         }
-    };
+        tree.optimize_incremental(&mut workspace);
+        tree.refit(&mut workspace);
+        tree.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |a, b| {
+            if touches(&placed[a as usize], &placed[b as usize]) {
+                tally(tallies, a as usize, b as usize);
+            }
+        });
+    })
 }
-
-parry!(space_f32, parry3d, "parry f32");
-parry!(space_f64, parry3d_f64, "parry f64");

@@ -59,7 +59,8 @@ fn row(run: &Run, case: &str, count: usize) -> Result<Row> {
         scene.add(shapes[start.shape].clone(), Vec3::pose(start));
     }
     let ours = crowd.contender(ours::NAME, |frame, tallies| {
-        scene.set_poses(|id, pose| Pose::from_parts(crowd.position(id.index(), frame), pose.rotation()).unwrap_or(pose));
+        scene
+            .set_poses(|id, pose| Pose::from_parts(crowd.position(id.index(), frame), pose.rotation()).unwrap_or(pose));
         let pairs = scene.touching_pairs();
         pairs.iter().for_each(|[a, b]| tally(tallies, a.index(), b.index()));
         last_frame.set(frame);

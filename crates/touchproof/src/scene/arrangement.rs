@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::trials::{Movers, STILL};
-use super::{Scene, ShapeId};
+use super::{Scene, ShapeId, Slot};
 use crate::batch::Batch;
 use crate::bvh::PairVisitor;
 use crate::math::Vector;
@@ -39,7 +39,12 @@ impl<'a, V: Vector> Arrangement<'a, V> {
         let (mut found, mut placed, mut verdicts) = (Vec::new(), Vec::new(), Vec::new());
         self.candidates(distance, &mut |pairs| {
             placed.clear();
-            placed.extend(pairs.iter().map(|&[a, b]| (self.placed(a), self.placed(b))));
+            if self.movers.is_some() {
+                placed.extend(pairs.iter().map(|&[a, b]| (self.placed(a), self.placed(b))));
+            } else {
+                Slot::fetch(&self.scene.slots, pairs.as_flattened());
+                placed.extend(pairs.iter().map(|&[a, b]| (self.scene.placed(a), self.scene.placed(b))));
+            }
             verdicts.resize(pairs.len(), false);
             if distance == 0.0 {
                 Batch::new().threads(1).touches(&placed, &mut verdicts).expect("there is a verdict for each pair");

@@ -4,6 +4,7 @@ mod arrangement;
 mod clearance;
 mod first_hit;
 mod probe;
+mod slot;
 mod trials;
 
 use std::collections::{BTreeSet, HashMap};
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 pub use arrangement::Arrangement;
 pub use clearance::Clearance;
+use slot::Slot;
 
 use crate::bvh::MovingTree;
 use crate::error::{Error, check_range};
@@ -30,13 +32,6 @@ impl ShapeId {
     pub fn index(self) -> usize {
         self.slot as usize
     }
-}
-
-/// What every query reads of a shape, kept small for the cache.
-#[derive(Clone, Debug)]
-struct Slot<V: Vector> {
-    shape: Option<Shape<V>>,
-    pose: Pose<V>,
 }
 
 /// What decides whether two shapes are a pair.
@@ -192,13 +187,8 @@ impl<V: Vector> Scene<V> {
                 held.pose = pose_of(ShapeId { slot, generation }, held.pose);
             }
         }
-        let mut placed = Vec::new();
-        self.tree.update_all(|slots, boxes| {
-            // Fetching all of them before working on any lets the waits for memory overlap.
-            placed.clear();
-            placed.extend(slots.iter().map(|&slot| self.slots[slot as usize].placed()));
-            boxes.iter_mut().zip(&placed).for_each(|(bounds, placed)| *bounds = placed.bounding_box());
-        });
+        let slots = &self.slots;
+        self.tree.update_all(|wanted| Slot::fetch(slots, wanted), |slot| slots[slot as usize].placed().bounding_box());
     }
 
     /// The groups that a shape is in and meets.
@@ -281,12 +271,5 @@ impl<V: Vector> Scene<V> {
                 && !first.ignored.contains(&b)
         };
         a != b && (!self.is_filtered || allows(&self.filters[a as usize], &self.filters[b as usize]))
-    }
-}
-
-impl<V: Vector> Slot<V> {
-    #[inline(always)]
-    fn placed(&self) -> Placed<'_, V> {
-        self.shape.as_ref().expect("the tree holds no vacant slot").at(self.pose)
     }
 }

@@ -108,16 +108,21 @@ impl<V: Vector> MovingTree<V> {
         }
     }
 
-    /// Gives every item a new box, in one sweep. `boxes_of` writes those of a few items at a time.
-    pub fn update_all(&mut self, mut boxes_of: impl FnMut(&[u32], &mut [Aabb<V>])) {
+    /// Gives every item a new box, in one sweep. `announce` is told of items shortly before their boxes are asked for.
+    pub fn update_all(&mut self, announce: impl Fn(&[u32]), box_of: impl Fn(u32) -> Aabb<V>) {
+        const NODES_AT_ONCE: usize = 16;
         let (mut leaves, mut swelling) = (0.0, 0.0);
-        let mut boxes = [Aabb::around([]); WIDTH];
-        for leaf in self.nodes.iter_mut().filter(|node| node.height == 0 && node.len > 0) {
-            boxes_of(&leaf.children[leaf.lanes()], &mut boxes[leaf.lanes()]);
-            leaf.lanes().for_each(|lane| leaf.set(lane, &cut_off(&boxes[lane])));
-            leaf.bounds = leaf.tight();
-            let stretch = girth(&leaf.bounds) / (leaf.first_girth + f64::MIN_POSITIVE);
-            (leaves, swelling) = (leaves + 1.0, swelling + (0..V::DIM).map(|_| stretch).product::<f64>());
+        let holds_items = |node: &Node<V>| node.height == 0 && node.len > 0;
+        for run in self.nodes.chunks_mut(NODES_AT_ONCE) {
+            run.iter().filter(|node| holds_items(node)).for_each(|leaf| announce(&leaf.children[leaf.lanes()]));
+            for leaf in run.iter_mut().filter(|node| holds_items(node)) {
+                leaf.lanes().for_each(|lane| leaf.set(lane, &cut_off(&box_of(leaf.children[lane]))));
+            }
+            for leaf in run.iter_mut().filter(|node| holds_items(node)) {
+                leaf.bounds = leaf.tight();
+                let stretch = girth(&leaf.bounds) / (leaf.first_girth + f64::MIN_POSITIVE);
+                (leaves, swelling) = (leaves + 1.0, swelling + (0..V::DIM).map(|_| stretch).product::<f64>());
+            }
         }
         if swelling > MOST_SWELLING * leaves {
             self.rebuild();

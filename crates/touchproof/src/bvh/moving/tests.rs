@@ -24,7 +24,7 @@ fn worn_tree(at_once: bool) -> (MovingTree<Vec3>, Vec<Aabb<Vec3>>) {
     let mut boxes: Vec<_> = (0..COUNT).map(|_| random_box(&mut rng)).collect();
     boxes[0] = boxes[0].widened(f64::INFINITY);
     if at_once {
-        tree.update_all(|items, out| items.iter().zip(out).for_each(|(&item, out)| *out = boxes[item as usize]));
+        tree.update_all(|_| (), |item| boxes[item as usize]);
     } else {
         (0..COUNT).for_each(|item| tree.update(item, &boxes[item as usize]));
     }
