@@ -100,6 +100,7 @@ fn groups_sensors_and_half_spaces_are_heeded() {
         {"name": "eye", "type": "ball", "radius": 1, "sensor": true},
         {"name": "ball", "type": "ball", "radius": 1, "position": [0.5, 3]}]});
     assert_eq!(listed(&check("--json", &scene.to_string())), ["wall ball overlapping", "floor ball apart"]);
+    assert!(check("--svg -", &scene.to_string()).stdout.contains(r#"<title>floor</title><path d="M"#));
 }
 
 #[test]
