@@ -66,7 +66,8 @@ impl<V: Vector> Expansion<'_, '_, V> {
 
     #[inline(always)]
     fn points(&self, corners: [u32; 3]) -> [V; 3] {
-        corners.map(|i| self.corners[i as usize].0)
+        let all = &self.corners[..];
+        [all[corners[0] as usize].0, all[corners[1] as usize].0, all[corners[2] as usize].0]
     }
 
     fn base(&self) -> [V; 3] {
@@ -113,7 +114,8 @@ impl<V: Vector> Expansion<'_, '_, V> {
 
     fn run(&mut self, mut steer: impl FnMut(V, f64, Corner<V>) -> Next) -> CoreGap<V> {
         let mut polytope = Polytope::new();
-        let plane = |corners| Plane::through(self.points(corners));
+        // The planes are filled in together, so that their roots and divisions overlap.
+        let plane = |_| Plane { normal: V::ZERO, offset: 0.0 };
         if V::DIM == 2 {
             polytope.start_ring(plane);
         } else {
@@ -121,9 +123,9 @@ impl<V: Vector> Expansion<'_, '_, V> {
         }
         let (mut queue, mut queued) = (Queue::default(), 0);
         loop {
-            for (index, side) in polytope.triangles.iter().enumerate().skip(queued) {
-                queue.push(side.data.offset, index);
-            }
+            let fresh = &mut polytope.triangles[queued..];
+            fresh.iter_mut().for_each(|side| side.data = Plane::through(self.points(side.corners)));
+            fresh.iter().zip(queued..).for_each(|(side, index)| queue.push(side.data.offset, index));
             queued = polytope.triangles.len();
             // Every live side is in the queue, and there always are some unless all were skipped.
             let nearest = std::iter::from_fn(|| queue.pop()).find(|&i| polytope.triangles[i].live).unwrap_or_default();
@@ -138,7 +140,6 @@ impl<V: Vector> Expansion<'_, '_, V> {
             self.corners.push((apex, corner));
             let index = self.corners.len() as u32 - 1;
             let sees = |corners, plane: &Plane<V>| plane.is_below(apex, || self.points(corners));
-            let plane = |corners| Plane::through(self.points(corners));
             if V::DIM == 2 {
                 polytope.grow_ring(nearest, index, |side| sees(side.corners, &side.data), plane);
             } else {
@@ -177,6 +178,6 @@ impl<V: Vector> Expansion<'_, '_, V> {
         let corners = corners[..V::DIM].iter().map(|&i| self.corners[i as usize].1);
         let mut simplex = Simplex::of(corners.map(|corner| Corner { point: corner.point - target, ..corner }));
         let foot = simplex.reduce(self.pair.slack).unwrap_or_default();
-        (foot.point.taxicab(), simplex.blend(&foot.weights))
+        (foot.point.taxicab(), simplex.blend(&foot.shares))
     }
 }

@@ -15,6 +15,8 @@ const CONVERGED: f64 = 4.0 * ROUNDING;
 pub(super) const ACCURACY: f64 = power_of_two(-40);
 /// How far the two nearest points may be from lying on one normal.
 pub(super) const STRAY: f64 = power_of_two(-30);
+/// Heights along a shorter direction could underflow.
+const SHORT: f64 = power_of_two(-700);
 
 pub(super) enum Verdict<V> {
     /// Proved by this direction in `a`'s frame.
@@ -63,7 +65,6 @@ impl<V: Vector> Pair<'_, V> {
     }
 
     /// Whether the cores are within `limit` of each other, stopping as soon as either answer is proved.
-    #[inline(always)]
     pub(super) fn verdict(&self, limit: f64, start: V, simplex: &mut Simplex<V>) -> Verdict<V> {
         let inner = limit - self.slack;
         let (mut direction, mut nearest) = (start, f64::INFINITY);
@@ -92,7 +93,8 @@ impl<V: Vector> Pair<'_, V> {
         let (mut upper, mut lower, mut normal, mut stalls) = (f64::INFINITY, f64::NEG_INFINITY, V::ZERO, 0);
         for _ in 0..MOST_STEPS {
             let Some(unit) = direction.unit() else { break };
-            let corner = self.lowest_along(unit);
+            // The support points need not wait for the root and the division, unless they would underflow.
+            let corner = self.lowest_along(if direction.taxicab() > SHORT { direction } else { direction / SHORT });
             let gap = corner.point.dot(unit);
             // Among equals the latest is best, for it is the normal of the nearest features.
             if gap >= lower - CONVERGED * self.size {
@@ -110,7 +112,7 @@ impl<V: Vector> Pair<'_, V> {
                 break;
             }
         }
-        let points = simplex.blend(&foot.weights);
+        let points = simplex.blend(&foot.shares);
         if upper - lower <= ACCURACY * self.size && (foot.point - normal * lower).taxicab() <= STRAY * self.size {
             Search::Found(CoreGap { distance: lower, normal, points })
         } else if upper <= ACCURACY * self.size {

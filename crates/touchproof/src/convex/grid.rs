@@ -1,6 +1,6 @@
 //! Planes through points of a grid, on which "above" is exact in 128-bit integers.
 
-use crate::math::{Vec3, Vector, VectorExt, power_of_two};
+use crate::math::{Vec3, Vector, VectorExt, larger, power_of_two};
 
 /// No point is further from the origin than two to this power, so a determinant of differences fits in 127 bits.
 const GRID_BITS: i32 = 40;
@@ -31,6 +31,7 @@ fn whole(vector: Vec3) -> [i128; 3] {
     <[f64; 3]>::from(vector).map(|x| i128::from(x as i64))
 }
 
+#[inline(never)]
 fn exact_normal<V: Vector>(corners: [V; 3]) -> [i128; 3] {
     let [[x, y, z], [a, b, c]] = spanning(corners).map(whole);
     [y * c - z * b, z * a - x * c, x * b - y * a]
@@ -49,14 +50,15 @@ pub(super) struct Plane<V> {
 }
 
 impl<V: Vector> Plane<V> {
-    #[inline]
+    #[inline(always)]
     pub fn through(corners: [V; 3]) -> Self {
         let [first, second] = spanning(corners);
         let mut normal = first.cross(second);
         if normal.taxicab() <= WELL_SHAPED * first.taxicab() * second.taxicab() {
             normal = exact_normal(corners).map(|x| x as f64).into();
         }
-        let normal = V::from_3d(normal).unit().unwrap_or_default();
+        // Whole numbers make a normal of length at least 1, or none.
+        let normal = V::from_3d(normal) * (1.0 / larger(normal.length(), 1.0));
         Self { normal, offset: normal.dot(corners[0]) }
     }
 

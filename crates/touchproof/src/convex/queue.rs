@@ -9,30 +9,33 @@ const INLINE_ENTRIES: usize = 128;
 pub(super) struct Queue(SmallVec<[(f64, usize); INLINE_ENTRIES]>);
 
 impl Queue {
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, key: f64, index: usize) {
-        let mut place = self.0.len();
+        let last = self.0.len();
         self.0.push((key, index));
-        let entries = &mut self.0[..];
-        while place > 0 && key < entries[(place - 1) / 2].0 {
-            entries.swap(place, (place - 1) / 2);
-            place = (place - 1) / 2;
-        }
+        rise(&mut self.0, last, (key, index));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<usize> {
-        let lowest = (!self.0.is_empty()).then(|| self.0.swap_remove(0))?;
-        let (entries, mut place) = (&mut self.0[..], 0);
-        while let Some(left) = entries.get(2 * place + 1) {
-            let right_is_lower = entries.get(2 * place + 2).is_some_and(|right| right.0 < left.0);
-            let child = 2 * place + 1 + usize::from(right_is_lower);
-            if entries[place].0 <= entries[child].0 {
-                break;
-            }
-            entries.swap(place, child);
-            place = child;
+        let last = self.0.pop()?;
+        let (entries, mut hole) = (&mut self.0[..], 0);
+        let Some(&(_, lowest)) = entries.first() else { return Some(last.1) };
+        // The hole sinks to the bottom without a branch on keys; the last entry seldom rises far from there.
+        while 2 * hole + 1 < entries.len() {
+            let (left, right) = (2 * hole + 1, (2 * hole + 2).min(entries.len() - 1));
+            let child = left + usize::from(entries[right].0 < entries[left].0);
+            (entries[hole], hole) = (entries[child], child);
         }
-        Some(lowest.1)
+        rise(entries, hole, last);
+        Some(lowest)
     }
+}
+
+#[inline(always)]
+fn rise(entries: &mut [(f64, usize)], mut hole: usize, entry: (f64, usize)) {
+    while hole > 0 && entry.0 < entries[(hole - 1) / 2].0 {
+        (entries[hole], hole) = (entries[(hole - 1) / 2], (hole - 1) / 2);
+    }
+    entries[hole] = entry;
 }

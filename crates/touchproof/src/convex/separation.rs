@@ -40,10 +40,14 @@ impl<V: Vector> Separation<V> {
 
 impl<V: Vector> Pair<'_, V> {
     /// The separation, whose distance has the exact sign.
-    #[inline(always)]
     pub fn separation(&self) -> Separation<V> {
-        let direct = self.direct_gap().map(|gap| self.in_world(&gap));
-        direct.filter(|direct| self.has_sure_sign(direct)).unwrap_or_else(|| self.searched_separation())
+        self.direct_separation().unwrap_or_else(|| self.searched_separation())
+    }
+
+    /// The same where a closed form gives it.
+    #[inline(always)]
+    pub fn direct_separation(&self) -> Option<Separation<V>> {
+        Some(self.in_world(&self.direct_gap()?)).filter(|direct| self.has_sure_sign(direct))
     }
 
     #[inline(always)]
@@ -52,7 +56,7 @@ impl<V: Vector> Pair<'_, V> {
     }
 
     #[inline(never)]
-    pub(super) fn searched_separation(&self) -> Separation<V> {
+    pub fn searched_separation(&self) -> Separation<V> {
         let mut simplex = Simplex::default();
         let separation = self.in_world(&self.core_gap(self.first_direction(), &mut simplex));
         let is_sure = self.has_sure_sign(&separation) && (separation.distance > 0.0 || self.is_of_polytopes());
@@ -60,7 +64,6 @@ impl<V: Vector> Pair<'_, V> {
     }
 
     /// The separation, whose distance may have either sign within round-off of zero. A guess at the normal saves steps.
-    #[inline]
     pub fn measure(&self, guess: Option<V>) -> Separation<V> {
         let start = || guess.map_or_else(|| self.first_direction(), |normal| self.a_in_world.rotation.unapply(normal));
         self.in_world(&self.direct_gap().unwrap_or_else(|| self.core_gap(start(), &mut Simplex::default())))

@@ -1,7 +1,7 @@
 //! The point of a segment, triangle or tetrahedron that is nearest to the origin, in floats.
 
 use crate::exact::UNDERFLOW;
-use crate::math::{Angular, Vector, VectorExt, larger};
+use crate::math::{Angular, Vector, VectorExt, lanes_in, larger};
 
 /// A point of the difference, with the local points of both cores that make it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,12 +20,25 @@ pub(super) struct Simplex<V> {
 /// The part of a simplex that is nearest to the origin.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Foot<V> {
-    /// For each corner; not negative, and their sum is 1. So however wrong they are, they name a point of the simplex.
-    pub weights: [f64; 4],
+    /// The weights of the corners after the first. They are not negative and their sum is at most 1, so however wrong
+    /// they are, they name a point of the simplex.
+    pub shares: [f64; 2],
     pub point: V,
     /// From the origin towards `point`, of any length. It comes from the edge or face, since `point` may be all noise.
     pub direction: V,
 }
+
+/// A foot, and a bit for each corner that it needs.
+#[derive(Clone, Copy)]
+struct Part<V> {
+    kept: u32,
+    foot: Foot<V>,
+}
+
+const EDGES: [[usize; 2]; 6] = [[0, 1], [0, 2], [1, 2], [0, 3], [1, 3], [2, 3]];
+/// The triangle opposite each corner, and the edge opposite each of its own corners.
+const FACES: [([usize; 3], [u32; 3]); 4] =
+    [([1, 2, 3], [5, 4, 2]), ([0, 2, 3], [5, 3, 1]), ([0, 1, 3], [4, 3, 0]), ([0, 1, 2], [2, 1, 0])];
 
 impl<V: Vector> Simplex<V> {
     #[inline(always)]
@@ -46,12 +59,12 @@ impl<V: Vector> Simplex<V> {
         self.len += 1;
     }
 
-    /// The local points of both cores at these weights.
+    /// The local points of both cores at these shares.
     #[inline]
-    pub fn blend(&self, weights: &[f64; 4]) -> [V; 2] {
+    pub fn blend(&self, shares: &[f64; 2]) -> [V; 2] {
         // Steps from the first corner keep exact any coordinate that all corners share.
         let first = self.corners[0];
-        self.corners().iter().zip(weights).skip(1).fold([first.a, first.b], |[a, b], (corner, &weight)| {
+        self.corners().iter().skip(1).zip(shares).fold([first.a, first.b], |[a, b], (corner, &weight)| {
             [a + (corner.a - first.a) * weight, b + (corner.b - first.b) * weight]
         })
     }
@@ -60,33 +73,59 @@ impl<V: Vector> Simplex<V> {
     /// with each corner moved by its share of `slack`.
     #[inline(always)]
     pub fn reduce(&mut self, slack: f64) -> Option<Foot<V>> {
-        let mut foot = match self.len {
-            1 => self.on_corner(0),
-            2 => self.on_segment(0, 1),
-            3 if V::DIM == 3 => self.on_triangle([0, 1, 2]),
-            _ => self.on_solid(slack)?,
-        };
-        let (weights, mut kept) = (std::mem::take(&mut foot.weights), 0);
-        for (i, weight) in weights.into_iter().enumerate() {
-            if weight > 0.0 {
-                (self.corners[kept], foot.weights[kept]) = (self.corners[i], weight);
-                kept += 1;
+        let (mut faces, mut edges) = (0, 0);
+        match self.len {
+            1 => return Some(self.on_corner(0).foot),
+            2 => edges = 1,
+            3 if V::DIM == 3 => faces = 1 << 3,
+            _ => {
+                let sides = self.sides_within(slack).into_iter().enumerate();
+                let doubtful = sides.fold(0, |bits, (side, is_within)| bits | u32::from(!is_within) << side);
+                (faces, edges) =
+                    if V::DIM == 3 { (doubtful, 0) } else { (0, doubtful.reverse_bits() >> (u32::BITS - 3)) };
+                if doubtful == 0 {
+                    return None;
+                }
             }
         }
-        self.len = kept;
-        Some(foot)
+        let (mut best, mut least) = (self.on_corner(0), f64::INFINITY);
+        let mut offer = |part: Part<V>| {
+            if part.foot.point.length_squared() < least {
+                (best, least) = (part, part.foot.point.length_squared());
+            }
+        };
+        for (corners, sides) in lanes_in(faces).map(|face| FACES[face % FACES.len()]) {
+            match self.on_triangle(corners) {
+                Ok(part) => offer(part),
+                Err(outside) => (0..3).for_each(|i| edges |= u32::from(outside[i]) << sides[i]),
+            }
+        }
+        for edge in lanes_in(edges) {
+            offer(self.on_segment(EDGES[edge]));
+        }
+        self.len = 0;
+        for from in lanes_in(best.kept) {
+            if from != self.len {
+                self.corners[self.len] = self.corners[from];
+            }
+            self.len += 1;
+        }
+        Some(best.foot)
     }
 
     #[inline(always)]
-    fn on_corner(&self, i: usize) -> Foot<V> {
-        let (point, mut weights) = (self.corners[i].point, [0.0; 4]);
-        weights[i] = 1.0;
-        Foot { weights, point, direction: point }
+    fn point(&self, index: usize) -> V {
+        self.corners[index % self.corners.len()].point
     }
 
     #[inline(always)]
-    fn on_segment(&self, i: usize, j: usize) -> Foot<V> {
-        let (start, end) = (self.corners[i].point, self.corners[j].point);
+    fn on_corner(&self, i: usize) -> Part<V> {
+        Part { kept: 1 << i, foot: Foot { shares: [0.0; 2], point: self.point(i), direction: self.point(i) } }
+    }
+
+    #[inline(always)]
+    fn on_segment(&self, [i, j]: [usize; 2]) -> Part<V> {
+        let (start, end) = (self.point(i), self.point(j));
         let edge = end - start;
         let (before, after) = (-start.dot(edge), end.dot(edge));
         if after <= 0.0 {
@@ -94,30 +133,26 @@ impl<V: Vector> Simplex<V> {
         } else if before <= 0.0 {
             return self.on_corner(i);
         }
-        let (share, mut weights) = (before / (before + after), [0.0; 4]);
-        (weights[i], weights[j]) = (1.0 - share, share);
-        Foot { weights, point: start + edge * share, direction: edge.spun_by(edge.cross(start)) }
+        let share = before / (before + after);
+        let foot =
+            Foot { shares: [share, 0.0], point: start + edge * share, direction: edge.spun_by(edge.cross(start)) };
+        Part { kept: 1 << i | 1 << j, foot }
     }
 
-    #[inline]
-    fn on_triangle(&self, [i, j, k]: [usize; 3]) -> Foot<V> {
-        let [p, q, r] = [i, j, k].map(|index| self.corners[index].point);
+    /// The foot inside a triangle, or else whether the origin lies outside the edge opposite each corner.
+    #[inline(always)]
+    fn on_triangle(&self, [i, j, k]: [usize; 3]) -> Result<Part<V>, [bool; 3]> {
+        let (p, q, r) = (self.point(i), self.point(j), self.point(k));
         let normal = (q - p).cross(r - p);
-        let areas = [q.cross(r - q), r.cross(p - r), p.cross(q - p)].map(|area| area.inner(normal));
-        if areas.iter().all(|&area| area > 0.0) {
-            let (total, mut weights) = (areas[0] + areas[1] + areas[2], [0.0; 4]);
-            [weights[i], weights[j], weights[k]] = areas.map(|area| area / total);
-            let normal = V::from_3d(normal.to_axis());
-            let direction = if normal.dot(p) < 0.0 { -normal } else { normal };
-            return Foot { weights, point: p + (q - p) * weights[j] + (r - p) * weights[k], direction };
+        let areas = [q.cross(r - q).inner(normal), r.cross(p - r).inner(normal), p.cross(q - p).inner(normal)];
+        let outside = [areas[0] <= 0.0, areas[1] <= 0.0, areas[2] <= 0.0];
+        if outside[0] | outside[1] | outside[2] {
+            return Err(outside);
         }
-        let mut best = Nearest::new();
-        for (area, (from, to)) in areas.into_iter().zip([(j, k), (i, k), (i, j)]) {
-            if area <= 0.0 {
-                best.offer(self.on_segment(from, to));
-            }
-        }
-        best.foot
+        let (total, normal) = (areas[0] + areas[1] + areas[2], V::from_3d(normal.to_axis()));
+        let (shares, direction) = ([areas[1] / total, areas[2] / total], normal * 1f64.copysign(normal.dot(p)));
+        let foot = Foot { shares, point: p + (q - p) * shares[0] + (r - p) * shares[1], direction };
+        Ok(Part { kept: 1 << i | 1 << j | 1 << k, foot })
     }
 
     /// For a triangle in 2D or a tetrahedron in 3D, whether the origin is inside of each side for certain.
@@ -143,37 +178,5 @@ impl<V: Vector> Simplex<V> {
     #[inline(always)]
     pub fn holds_origin(&self, slack: f64) -> bool {
         self.sides_within(slack) == [true; 4]
-    }
-
-    #[inline]
-    fn on_solid(&self, slack: f64) -> Option<Foot<V>> {
-        let mut best = Nearest::new();
-        for (side, is_within) in self.sides_within(slack).into_iter().enumerate() {
-            if !is_within {
-                let others = [0, 1, 2].map(|i| i + usize::from(i >= side));
-                best.offer(if V::DIM == 2 { self.on_segment(others[0], others[1]) } else { self.on_triangle(others) });
-            }
-        }
-        best.square.is_finite().then_some(best.foot)
-    }
-}
-
-struct Nearest<V> {
-    foot: Foot<V>,
-    square: f64,
-}
-
-impl<V: Vector> Nearest<V> {
-    #[inline(always)]
-    fn new() -> Self {
-        Self { foot: Foot::default(), square: f64::INFINITY }
-    }
-
-    #[inline(always)]
-    fn offer(&mut self, foot: Foot<V>) {
-        let square = foot.point.length_squared();
-        if square < self.square {
-            *self = Self { foot, square };
-        }
     }
 }

@@ -24,7 +24,6 @@ impl<V: Vector> Pair<'_, V> {
     }
 
     /// Whether the pieces are no more than `distance` apart, which is finite and not negative. Exact.
-    #[inline]
     pub fn within(&self, distance: f64) -> bool {
         self.decided(distance).0
     }
@@ -32,7 +31,7 @@ impl<V: Vector> Pair<'_, V> {
     /// [`within`](Self::within), and how it was found.
     #[inline(always)]
     pub fn decided(&self, distance: f64) -> (bool, Stage) {
-        match self.filtered(self.radii() + distance) {
+        match self.filtered(distance) {
             Ok(touching) => (touching, Stage::Floats),
             Err(start) => self.searched(distance, start),
         }
@@ -40,7 +39,7 @@ impl<V: Vector> Pair<'_, V> {
 
     /// The same without the filters, from a first direction in `a`'s frame.
     #[inline(never)]
-    pub fn searched(&self, distance: f64, start: V) -> (bool, Stage) {
+    pub fn searched(&self, distance: f64, start: Option<V>) -> (bool, Stage) {
         if !self.is_of_polytopes() {
             return (self.curved_within(distance), Stage::Floats);
         }
@@ -51,7 +50,7 @@ impl<V: Vector> Pair<'_, V> {
             return (touching, Stage::MachineWords);
         }
         let mut simplex = Simplex::default();
-        match self.verdict(limit, start, &mut simplex) {
+        match self.verdict(limit, start.unwrap_or_else(|| self.first_direction()), &mut simplex) {
             Verdict::Apart(_) => (false, Stage::Floats),
             Verdict::Touching => (true, Stage::Floats),
             Verdict::Unsure => self.settled(distance, &simplex),

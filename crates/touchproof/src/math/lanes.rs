@@ -5,9 +5,11 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, f64x4};
+use fearless_simd::{f32x8, f64x2, f64x4};
 
 use super::{ROUNDING, larger, smaller};
+
+pub(crate) const MOST_LANES: usize = 8;
 
 /// An `f64`, or eight `f32`.
 pub(crate) trait Lanes:
@@ -21,6 +23,10 @@ pub(crate) trait Lanes:
 
     /// A value for each lane. Here and in [`constant`](Self::constant), `self` only tells the instruction set.
     fn gather(self, value: impl Fn(usize) -> f64) -> Self;
+    #[inline(always)]
+    fn gather_singles(self, values: &[f32; MOST_LANES]) -> Self {
+        self.gather(|i| values[i].into())
+    }
     fn constant(self, value: f64) -> Self;
     fn lane(&self, index: usize) -> f64;
     /// `self * factor + term`, rounded once or twice.
@@ -84,6 +90,64 @@ impl Lanes for f64 {
     }
 }
 
+macro_rules! in_registers {
+    () => {
+        #[inline(always)]
+        fn constant(self, value: f64) -> Self {
+            Self::splat(self.simd, value as _)
+        }
+
+        #[inline(always)]
+        fn times_plus(self, factor: Self, term: Self) -> Self {
+            self.mul_add(factor, term)
+        }
+
+        #[inline(always)]
+        fn size(self) -> Self {
+            self.abs()
+        }
+
+        #[inline(always)]
+        fn root(self) -> Self {
+            self.sqrt()
+        }
+
+        #[inline(always)]
+        fn at_least(self, floor: Self) -> Self {
+            self.max(floor)
+        }
+
+        #[inline(always)]
+        fn at_most(self, ceiling: Self) -> Self {
+            self.min(ceiling)
+        }
+
+        #[inline(always)]
+        fn exceeds(self, other: Self) -> u32 {
+            self.simd_gt(other).to_bitmask() as u32 & ((1 << Self::COUNT) - 1)
+        }
+    };
+}
+
+/// One pair, twice over. Unlike a plain `f64` it gets fused products, and the compiler does not shuffle it into pairs.
+impl<S: Simd> Lanes for f64x2<S> {
+    const COUNT: usize = 1;
+    const ROUNDING: f64 = ROUNDING;
+    const TINY: f64 = f64::MIN_POSITIVE;
+
+    #[inline(always)]
+    fn gather(self, value: impl Fn(usize) -> f64) -> Self {
+        self.constant(value(0))
+    }
+
+    #[inline(always)]
+    fn lane(&self, _: usize) -> f64 {
+        self[0]
+    }
+
+    in_registers!();
+}
+
 impl<S: Simd> Lanes for f32x8<S> {
     const COUNT: usize = Self::LEN;
     const ROUNDING: f64 = f32::EPSILON as f64 / 2.0;
@@ -96,8 +160,8 @@ impl<S: Simd> Lanes for f32x8<S> {
     }
 
     #[inline(always)]
-    fn constant(self, value: f64) -> Self {
-        Self::splat(self.simd, value as f32)
+    fn gather_singles(self, values: &[f32; MOST_LANES]) -> Self {
+        Self::load_array_ref(self.simd, values)
     }
 
     #[inline(always)]
@@ -105,35 +169,7 @@ impl<S: Simd> Lanes for f32x8<S> {
         self[index].into()
     }
 
-    #[inline(always)]
-    fn times_plus(self, factor: Self, term: Self) -> Self {
-        self.mul_add(factor, term)
-    }
-
-    #[inline(always)]
-    fn size(self) -> Self {
-        self.abs()
-    }
-
-    #[inline(always)]
-    fn root(self) -> Self {
-        self.sqrt()
-    }
-
-    #[inline(always)]
-    fn at_least(self, floor: Self) -> Self {
-        self.max(floor)
-    }
-
-    #[inline(always)]
-    fn at_most(self, ceiling: Self) -> Self {
-        self.min(ceiling)
-    }
-
-    #[inline(always)]
-    fn exceeds(self, other: Self) -> u32 {
-        self.simd_gt(other).to_bitmask() as u32
-    }
+    in_registers!();
 }
 
 /// The index of each set bit.

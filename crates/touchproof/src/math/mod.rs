@@ -10,17 +10,47 @@ mod trio;
 mod vector;
 
 pub use aabb::Aabb;
-pub(crate) use lanes::{Lanes, lanes_in};
+pub(crate) use lanes::{Lanes, MOST_LANES, lanes_in};
 pub(crate) use matrix::{Frame, Matrix};
 pub use pose::Pose;
 pub use rotation::{Rot2, Rot3, Rotation};
+pub(crate) use sealed::Generic;
 pub(crate) use simd::with_simd;
 pub(crate) use trio::Trio;
 pub(crate) use vector::VectorExt;
 pub use vector::{Angular, Vec2, Vec3, Vector};
 
 mod sealed {
+    use super::{Vec2, Vec3, Vector};
+
     pub trait Sealed {}
+
+    /// Names a type that has a form in each dimension.
+    pub trait Generic {
+        type In<V: Vector>: ?Sized;
+    }
+
+    /// Lets generic code call a kernel that is compiled once, for space.
+    pub trait Dimension: Sized {
+        /// The same value, if this is the dimension of space.
+        fn spatial<G: Generic>(value: &G::In<Self>) -> Option<&G::In<Vec3>>
+        where
+            Self: Vector;
+    }
+
+    impl Dimension for Vec2 {
+        #[inline(always)]
+        fn spatial<G: Generic>(_: &G::In<Self>) -> Option<&G::In<Vec3>> {
+            None
+        }
+    }
+
+    impl Dimension for Vec3 {
+        #[inline(always)]
+        fn spatial<G: Generic>(value: &G::In<Self>) -> Option<&G::In<Vec3>> {
+            Some(value)
+        }
+    }
 }
 
 /// The largest relative error of one rounded operation, written `u` in the derivations.
@@ -41,12 +71,6 @@ pub(crate) fn larger(a: f64, b: f64) -> f64 {
 #[inline(always)]
 pub(crate) fn smaller(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
-}
-
-/// The same value where `U` is its own type. It lets generic code call a kernel of one dimension, and costs nothing.
-#[inline(always)]
-pub(crate) fn cast<T: 'static, U: 'static>(value: &T) -> Option<&U> {
-    (value as &dyn std::any::Any).downcast_ref()
 }
 
 /// The place and the value of the first of the highest numbers, found without a branch that could be mispredicted.

@@ -24,7 +24,7 @@ macro_rules! with_simd {
     }};
     (@offer $chosen:lifetime, $token:expr, $simd:ident => $work:expr) => {
         if let Some($simd) = $token {
-            break $chosen fearless_simd::Simd::vectorize($simd, #[inline(always)] || $work);
+            break $chosen fearless_simd::Simd::vectorize($simd, #[inline(always)] move || $work);
         }
     };
 }

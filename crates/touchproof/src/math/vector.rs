@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
-use super::sealed::Sealed;
+use super::sealed::{Dimension, Sealed};
 use super::{Rot2, Rot3, Rotation, larger, power_of_two, smaller};
 use crate::error::{Error, check_number};
 
@@ -40,6 +40,7 @@ pub trait Angular:
 /// A point or direction, [`Vec2`] or [`Vec3`]. Every generic type of the library takes one to fix its dimension.
 pub trait Vector:
     Sealed
+    + Dimension
     + Copy
     + Debug
     + Default

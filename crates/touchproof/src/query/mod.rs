@@ -9,6 +9,7 @@ mod groups;
 mod pair;
 mod pieces;
 mod point;
+pub(crate) mod quick;
 mod ray;
 
 pub(crate) use approach::{Leeway, approach, extents_about};

@@ -1,6 +1,6 @@
 //! Questions about two placed shapes.
 
-use super::concave;
+use super::{concave, quick};
 use crate::convex::filter::{ball_separation, balls_within};
 use crate::convex::{Axis, Pair, Patch, Piece, Proof, Separation};
 use crate::math::Vector;
@@ -41,10 +41,35 @@ impl<V: Vector> Placed<'_, V> {
         balls_within(other.pose.position - self.pose.position, if distance > 0.0 { radii + distance } else { radii })
     }
 
+    #[inline]
+    pub(crate) fn any_within(&self, other: &Placed<'_, V>, distance: f64) -> bool {
+        if let Some((a, b)) = self.spatial().zip(other.spatial())
+            && let Some(family) = quick::family(a, b)
+        {
+            return quick::within(family, a, b, distance);
+        }
+        self.planar_or_rare_within(other, distance)
+    }
+
     #[inline(never)]
-    fn any_within(&self, other: &Placed<'_, V>, distance: f64) -> bool {
+    fn planar_or_rare_within(&self, other: &Placed<'_, V>, distance: f64) -> bool {
+        self.filtered_within(other, distance)
+    }
+
+    /// The pair never leaves this function, so it stays in registers. The search builds its own.
+    #[inline(always)]
+    pub(crate) fn filtered_within(&self, other: &Placed<'_, V>, distance: f64) -> bool {
+        let filtered = match self.convex_pair(other) {
+            Some(pair) if V::DIM == 2 => pair.filtered(distance),
+            _ => Err(None),
+        };
+        filtered.unwrap_or_else(|start| self.searched_within(other, distance, start))
+    }
+
+    #[inline(never)]
+    pub(crate) fn searched_within(&self, other: &Placed<'_, V>, distance: f64, start: Option<V>) -> bool {
         match self.convex_pair(other) {
-            Some(pair) => pair.decided(distance).0,
+            Some(pair) => pair.searched(distance, start).0,
             None => concave::within(self, other, distance),
         }
     }
@@ -68,8 +93,18 @@ impl<V: Vector> Placed<'_, V> {
 
     #[inline(never)]
     fn any_separation(&self, other: &Placed<'_, V>) -> Separation<V> {
+        if let Some(pair) = self.convex_pair(other)
+            && let Some(separation) = pair.direct_separation()
+        {
+            return separation;
+        }
+        self.searched_separation(other)
+    }
+
+    #[inline(never)]
+    fn searched_separation(&self, other: &Placed<'_, V>) -> Separation<V> {
         match self.convex_pair(other) {
-            Some(pair) => pair.separation(),
+            Some(pair) => pair.searched_separation(),
             None => concave::separation(self, other),
         }
     }

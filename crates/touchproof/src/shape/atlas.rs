@@ -3,18 +3,21 @@
 //! Directions are projected onto the octahedron `|x| + |y| + |z| = 1`. Its halves `y ≥ 0` and `y ≤ 0` are each cut by
 //! a square grid in x and z. A cell lists every vertex that no other is proved to beat all over it.
 
-use fearless_simd::f64x8;
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, f64x8, u32x8};
 
 use super::Hull;
 use crate::exact::UNDERFLOW;
-use crate::math::{ROUNDING, Vec3, Vector, VectorExt, power_of_two, with_simd};
+use crate::math::{ROUNDING, Vec3, Vector, VectorExt, larger, power_of_two, with_simd};
 
 const WIDTH: usize = 8;
 /// Scanning this many vertices is as quick as finding a cell.
 const SCANNED_WHOLE: usize = 32;
 /// The grid is fine enough once its cells have this many blocks on average.
-const BLOCKS_A_CELL: f64 = 1.2;
+const BLOCKS_A_CELL: f64 = 1.5;
 /// The blocks number at most one for each vertex, and these.
 const SPARE_BLOCKS: usize = 256;
 /// How many of a vertex's neighbours are tried against it.
@@ -30,9 +33,15 @@ const ROUNDER: f64 = 1.5 * power_of_two(52);
 #[repr(align(64))]
 struct Block([[f64; WIDTH]; 3]);
 
+#[derive(Clone, Debug)]
+#[repr(align(32))]
+struct Singles([[f32; WIDTH]; 3]);
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Atlas {
     blocks: Vec<Block>,
+    /// The same in single precision, and the first again at the end.
+    singles: Vec<Singles>,
     indices: Vec<[u32; WIDTH]>,
     /// Where each cell's blocks start. Empty where one list serves every direction.
     starts: Vec<u32>,
@@ -58,15 +67,13 @@ impl Grid {
         ((u32::from(below) * self.rows + row) * self.columns + column) as usize
     }
 
+    /// Takes the x and z of a point of the octahedron, and a y of the right sign.
     #[inline(always)]
-    fn cell_of(&self, direction: Vec3) -> usize {
-        let total = direction.taxicab();
-        let place = |coordinate: f64, half: f64, count: u32| {
-            ((coordinate / total * half + (half - 0.5) + ROUNDER).to_bits() as u32).min(count - 1)
+    fn cell_at(&self, place: Vec3) -> usize {
+        let step = |coordinate: f64, half: f64, count: u32| {
+            ((coordinate * half + (half - 0.5) + ROUNDER).to_bits() as u32).min(count - 1)
         };
-        let (column, row) =
-            (place(direction.x, self.halves[0], self.columns), place(direction.z, self.halves[1], self.rows));
-        self.index(direction.y < 0.0, row, column)
+        self.index(place.y < 0.0, step(place.z, self.halves[1], self.rows), step(place.x, self.halves[0], self.columns))
     }
 
     /// Directions that span what a cell holds of the octahedron. All are exact.
@@ -132,16 +139,24 @@ impl Atlas {
         }
         let block = |run: &[u32; WIDTH]| Block([0, 1, 2].map(|i| run.map(|v| hull.vertices[v as usize].to_3d()[i])));
         atlas.blocks = atlas.indices.iter().map(block).collect();
+        let narrowed = |block: &Block| Singles(block.0.map(|row| row.map(|x| x as f32)));
+        atlas.singles = atlas.blocks.iter().chain(atlas.blocks.first()).map(narrowed).collect();
         atlas
     }
 
     #[inline(always)]
-    fn blocks_for(&self, direction: Vec3) -> std::ops::Range<usize> {
+    fn blocks_at(&self, place: impl FnOnce() -> Vec3) -> Range<usize> {
         if self.starts.is_empty() {
             return 0..self.blocks.len();
         }
-        let cell = self.grid.cell_of(direction);
+        let cell = self.grid.cell_at(place());
         self.starts[cell] as usize..self.starts[cell + 1] as usize
+    }
+
+    #[inline(always)]
+    fn blocks_for(&self, direction: Vec3) -> Range<usize> {
+        let total = direction.taxicab();
+        self.blocks_at(|| Vec3::new(direction.x / total, direction.y, direction.z / total))
     }
 
     /// The indices, with repeats, of vertices among which is the furthest along any direction within 4u of this one.
@@ -149,37 +164,66 @@ impl Atlas {
         self.indices[self.blocks_for(direction)].as_flattened()
     }
 
-    /// The block and lane of the highest vertex. Every instruction set does the same operations, and finds the same.
-    #[inline(always)]
-    fn scan<S: Simd>(&self, simd: S, direction: Vec3) -> (usize, usize) {
-        let range = self.blocks_for(direction);
-        let (mut best, mut owners) = (f64x8::splat(simd, f64::NEG_INFINITY), f64x8::splat(simd, 0.0));
-        for (index, Block([x, y, z])) in range.clone().zip(&self.blocks[range]) {
-            let heights = f64x8::load_array_ref(simd, x) * direction.x
-                + f64x8::load_array_ref(simd, y) * direction.y
-                + f64x8::load_array_ref(simd, z) * direction.z;
-            owners = heights.simd_gt(best).select(f64x8::splat(simd, f64::from_bits(index as u64)), owners);
-            best = heights.max(best);
-        }
-        let lane = best.simd_eq(best.reduce_max()).to_bitmask().trailing_zeros() as usize % WIDTH;
-        (owners[lane].to_bits() as usize, lane)
-    }
-
-    #[inline(always)]
-    pub fn support_with<S: Simd>(&self, simd: S, direction: Vec3) -> Vec3 {
-        let (block, lane) = self.scan(simd, direction);
-        let Block([x, y, z]) = &self.blocks[block];
-        Vec3::new(x[lane], y[lane], z[lane])
+    /// Where in the blocks the highest vertex is. Every instruction set does the same operations, and finds the same.
+    ///
+    /// The coordinates come apart and an index goes back, so that all travel in registers.
+    fn scan(&self, x: f64, y: f64, z: f64) -> usize {
+        let range = self.blocks_for(Vec3::new(x, y, z));
+        let (first, blocks) = (range.start, &self.blocks[range]);
+        with_simd!(simd => {
+            let (mut slot, mut best) = (0, f64::NEG_INFINITY);
+            for (index, Block(rows)) in blocks.iter().enumerate() {
+                let heights = f64x8::load_array_ref(simd, &rows[0]) * x
+                    + f64x8::load_array_ref(simd, &rows[1]) * y
+                    + f64x8::load_array_ref(simd, &rows[2]) * z;
+                let top = heights.reduce_max();
+                let lane = heights.simd_eq(top).to_bitmask().trailing_zeros() as usize % WIDTH;
+                (slot, best) = (select_unpredictable(top > best, (first + index) * WIDTH + lane, slot), larger(top, best));
+            }
+            slot
+        })
     }
 
     /// A vertex that is furthest along `direction`, short by at most 8u of the reach.
+    #[inline(always)]
     pub fn support(&self, direction: Vec3) -> Vec3 {
-        with_simd!(simd => self.support_with(simd, direction))
+        let slot = self.scan(direction.x, direction.y, direction.z);
+        Vec3::from_fn(|i| self.blocks[slot / WIDTH].0[i][slot % WIDTH])
     }
 
     /// The index of that vertex.
+    #[inline]
     pub fn furthest(&self, direction: Vec3) -> usize {
-        let (block, lane) = with_simd!(simd => self.scan(simd, direction));
-        self.indices[block][lane] as usize
+        self.indices.as_flattened()[self.scan(direction.x, direction.y, direction.z)] as usize
+    }
+
+    /// The same for verdicts, in `f32`, given the direction's place on the octahedron.
+    ///
+    /// It falls short by under 80u of the reach: each of two heights is within 5u, and 32u once its lane's number is in
+    /// its last bits. A place that is 3u from its cell adds little.
+    #[inline(always)]
+    pub fn rough_support<S: Simd>(&self, simd: S, direction: Vec3, place: Vec3) -> [f32; 3] {
+        const NUMBERS: u32 = 2 * WIDTH as u32 - 1;
+        let Range { start: mut block, end } = self.blocks_at(|| place);
+        let (x, y, z) = (direction.x as f32, direction.y as f32, direction.z as f32);
+        let (mut slot, mut best) = (0, f32::NEG_INFINITY);
+        // Two blocks at a time, so that most cells take one turn. Vertices of the next cell do no harm.
+        loop {
+            let mut heights = [f32x8::splat(simd, 0.0); 2];
+            for (half, Singles(rows)) in self.singles[block..block + 2].iter().enumerate() {
+                let plain = f32x8::load_array_ref(simd, &rows[0]) * x;
+                let plain = f32x8::load_array_ref(simd, &rows[1]).mul_add(y, plain);
+                let plain = f32x8::load_array_ref(simd, &rows[2]).mul_add(z, plain);
+                let numbers = u32x8::from_fn(simd, |lane| (half * WIDTH + lane) as u32);
+                heights[half] = f32x8::from_bits(plain.to_bits() & !NUMBERS | numbers);
+            }
+            let top = heights[0].max(heights[1]).reduce_max();
+            slot = select_unpredictable(top > best, block * WIDTH + (top.to_bits() & NUMBERS) as usize, slot);
+            (best, block) = (if top > best { top } else { best }, block + 2);
+            if block >= end {
+                let Singles([x, y, z]) = &self.singles[slot / WIDTH];
+                return [x[slot % WIDTH], y[slot % WIDTH], z[slot % WIDTH]];
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Curved, Hull};
 use crate::exact::{UNDERFLOW, lowest_bit_of};
-use crate::math::{ROUNDING, Vec3, Vector, VectorExt, cast};
+use crate::math::{Generic, ROUNDING, Vec3, Vector, VectorExt};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Core<V: Vector> {
@@ -116,6 +116,10 @@ pub(crate) struct Convex<V: Vector> {
     pub center: V,
 }
 
+impl Generic for Convex<Vec3> {
+    type In<V: Vector> = Convex<V>;
+}
+
 impl<V: Vector> Convex<V> {
     /// The origin alone.
     pub const DOT: Self = Self { core: Core::Point(V::ZERO), radius: 0.0, reach: 0.0, center: V::ZERO };
@@ -154,7 +158,7 @@ impl<V: Vector> Convex<V> {
     /// The same shape, if it is one of space.
     #[inline(always)]
     pub fn spatial(&self) -> Option<&Convex<Vec3>> {
-        cast(self)
+        V::spatial::<Convex<Vec3>>(self)
     }
 
     /// The same shape `2^exponent` times as large, which is exact for an exponent above zero.

@@ -24,13 +24,13 @@ pub use drawing::Drawing;
 pub(crate) use hull::Hull;
 pub(crate) use hull2::ring as planar_ring;
 pub use mass::MassProperties;
-pub(crate) use outline::Outline;
+pub(crate) use outline::{Outline, Rim};
 pub(crate) use oval::Oval;
 pub(crate) use polytope::Polytope;
 pub(crate) use sketch::{Family, Sketch};
 
 use crate::error::{Error, check_size};
-use crate::math::{Pose, Vector, VectorExt};
+use crate::math::{Generic, Pose, Vec3, Vector, VectorExt};
 
 /// A closed, solid shape in its own frame. It is immutable, and cheap to clone and to share between threads.
 ///
@@ -145,7 +145,17 @@ pub struct Placed<'a, V: Vector> {
     pub(crate) pose: Pose<V>,
 }
 
-impl<V: Vector> Placed<'_, V> {
+impl<'a> Generic for Placed<'a, Vec3> {
+    type In<V: Vector> = Placed<'a, V>;
+}
+
+impl<'a, V: Vector> Placed<'a, V> {
+    /// The same shape, if it is one of space.
+    #[inline(always)]
+    pub(crate) fn spatial(&self) -> Option<&Placed<'a, Vec3>> {
+        V::spatial::<Placed<'a, Vec3>>(self)
+    }
+
     /// Where the shape stands.
     pub fn pose(&self) -> Pose<V> {
         self.pose

@@ -1,50 +1,66 @@
 //! A small convex polygon, laid out so that all of its edges are measured at once.
 
-use crate::math::{Vec2, Vector, VectorExt};
+use std::array::from_fn;
 
-const MOST_EDGES: usize = 8;
+use crate::math::{Vec2, Vector, VectorExt};
 
 /// Edge `i` runs anticlockwise from corner `i`. Lanes past the last edge repeat the ring.
 #[derive(Clone, Debug)]
-pub(crate) struct Outline {
-    pub corners: [Vec2; MOST_EDGES],
+#[repr(align(32))]
+pub(crate) struct Rim<T> {
+    pub corners: [[T; 2]; Outline::MOST_EDGES],
     /// The x and y of each outward normal, which is within 4u.
-    pub normals: [[f64; MOST_EDGES]; 2],
+    pub normals: [[T; Outline::MOST_EDGES]; 2],
     /// Each edge's height along its normal.
-    pub offsets: [f64; MOST_EDGES],
+    pub offsets: [T; Outline::MOST_EDGES],
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Outline {
+    pub double: Rim<f64>,
+    pub single: Rim<f32>,
     pub count: usize,
 }
 
 impl Outline {
+    pub const MOST_EDGES: usize = 8;
+
+    #[inline(always)]
+    fn new(count: usize, corner: impl Fn(usize) -> Vec2, normal: impl Fn(usize) -> Vec2) -> Self {
+        let double = Rim {
+            corners: from_fn(|i| corner(i).into()),
+            normals: [from_fn(|i| normal(i).x), from_fn(|i| normal(i).y)],
+            offsets: from_fn(|i| normal(i).dot(corner(i))),
+        };
+        let single = Rim {
+            corners: double.corners.map(|[x, y]| [x as f32, y as f32]),
+            normals: double.normals.map(|row| row.map(|x| x as f32)),
+            offsets: double.offsets.map(|x| x as f32),
+        };
+        Self { double, single, count }
+    }
+
     /// `None` unless the ring is of the plane, and has three to eight corners.
     pub fn of_ring<V: Vector>(ring: &[V]) -> Option<Self> {
-        let count = ring.len();
-        (V::DIM == 2 && (3..=MOST_EDGES).contains(&count)).then(|| {
-            let corner = |i: usize| Vec2::from_3d(ring[i % count].to_3d());
-            let normal = |i: usize| (corner(i) - corner(i + 1)).left().unit().unwrap_or_default();
-            Self {
-                corners: std::array::from_fn(corner),
-                normals: [0, 1].map(|axis| std::array::from_fn(|i| normal(i)[axis])),
-                offsets: std::array::from_fn(|i| normal(i).dot(corner(i))),
-                count,
-            }
-        })
+        let corner = |i: usize| Vec2::from_3d(ring[i % ring.len()].to_3d());
+        let normal = |i: usize| (corner(i) - corner(i + 1)).left().unit().unwrap_or_default();
+        (V::DIM == 2 && (3..=Self::MOST_EDGES).contains(&ring.len())).then(|| Self::new(ring.len(), corner, normal))
+    }
+
+    pub fn of_rectangle(x: f64, y: f64) -> Self {
+        const NORMALS: [[f64; 2]; 4] = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]];
+        let corners = [[x, -y], [x, y], [-x, y], [-x, -y]];
+        Self::new(corners.len(), |i| corners[i % corners.len()].into(), |i| NORMALS[i % corners.len()].into())
     }
 
     #[inline(always)]
-    pub fn of_rectangle(x: f64, y: f64) -> Self {
-        let [a, b, c, d] = [Vec2::new(x, -y), Vec2::new(x, y), Vec2::new(-x, y), Vec2::new(-x, -y)];
-        Self {
-            corners: [a, b, c, d, a, b, c, d],
-            normals: [[1.0, 0.0, -1.0, 0.0, 1.0, 0.0, -1.0, 0.0], [0.0, 1.0, 0.0, -1.0, 0.0, 1.0, 0.0, -1.0]],
-            offsets: [x, y, x, y, x, y, x, y],
-            count: 4,
-        }
+    pub fn corner(&self, index: usize) -> Vec2 {
+        self.double.corners[index % Self::MOST_EDGES].into()
     }
 
     #[inline(always)]
     pub fn normal(&self, edge: usize) -> Vec2 {
-        Vec2::new(self.normals[0][edge], self.normals[1][edge])
+        Vec2::new(self.double.normals[0][edge % Self::MOST_EDGES], self.double.normals[1][edge % Self::MOST_EDGES])
     }
 
     #[inline(always)]

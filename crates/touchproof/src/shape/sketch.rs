@@ -8,11 +8,13 @@ use crate::math::{Vec3, Vector};
 pub(crate) enum Family {
     Segments,
     Boxes,
+    /// One of each, since the families before it take the rest.
+    PointAndBox,
     Ovals,
 }
 
 impl Family {
-    pub const ALL: [Self; 3] = [Self::Segments, Self::Boxes, Self::Ovals];
+    pub const ALL: [Self; 4] = [Self::Segments, Self::Boxes, Self::PointAndBox, Self::Ovals];
 }
 
 #[derive(Clone, Debug, Default)]
@@ -40,6 +42,7 @@ impl Sketch {
         Self {
             families: u8::from(ends.is_some()) << Family::Segments as u8
                 | u8::from(matches!(convex.core, Core::Cuboid(_))) << Family::Boxes as u8
+                | u8::from(matches!(convex.core, Core::Point(_) | Core::Cuboid(_))) << Family::PointAndBox as u8
                 | u8::from(oval.is_some()) << Family::Ovals as u8,
             radius: convex.radius,
             reach: convex.reach,

@@ -21,12 +21,16 @@ impl<V: Vector> Pair<'_, V> {
     pub(super) fn direct_gap(&self) -> Option<CoreGap<V>> {
         match (&self.a.convex.core, &self.b.convex.core) {
             _ if self.size < TINY => None,
-            (&Core::Cuboid(a), &Core::Cuboid(b)) if V::DIM == 3 => self.box_gap(a, b),
+            (&Core::Cuboid(a), &Core::Cuboid(b)) => self.box_gap(a, b),
             (Core::Point(_), Core::Cuboid(_)) | (Core::Cuboid(_), Core::Point(_)) => self.point_and_box_gap(),
             (a, b) => match a.ends().zip(b.ends()) {
                 Some((a, b)) => self.segment_gap(a, b),
                 None if V::DIM == 2 => {
-                    let gap = with_outlines(self, |[a, b], frames| polygons::gap(a, b, frames, self.slack))??;
+                    let gap = with_outlines(
+                        self,
+                        #[inline(always)]
+                        |a, b, frame| polygons::gap(a, b, frame, self.slack),
+                    )??;
                     let same = |vector: Vec2| V::from_3d(vector.to_3d());
                     Some(CoreGap::new(gap.distance, same(gap.normal), gap.points.map(same)))
                 }

@@ -62,6 +62,22 @@ fn least_sine<T: Lanes>(unit: Trio<T>) -> T {
     (unit.abs().next() + unit.abs().last()).lowest()
 }
 
+/// Takes the centres and half extents of two boxes, one of which is a point.
+#[inline(always)]
+pub(crate) fn point_and_box<T: Lanes>(pair: &Relative<T>, centers: [Trio<T>; 2], halves: [Trio<T>; 2]) -> Proved {
+    #[inline(always)]
+    fn signed_distance<T: Lanes>(point: Trio<T>, half: Trio<T>) -> T {
+        let (gaps, zero) = (point.abs() - half, half.0.constant(0.0));
+        let outside = Trio(gaps.0.at_least(zero), gaps.1.at_least(zero), gaps.2.at_least(zero));
+        outside.dot(outside).root() + gaps.highest().at_most(zero)
+    }
+    // Each centre is measured against the other box. One is the distance, and the other is no less.
+    let step = pair.place(centers[1]) - centers[0];
+    let distance =
+        signed_distance(step, halves[0]).at_most(signed_distance(step.back_through(&pair.columns), halves[1]));
+    Proved::by_distance(distance, pair.limit, pair.slack)
+}
+
 #[inline(always)]
 pub(super) fn rectangles<V: Vector>(pair: &Pair<'_, V>, a: V, b: V, limit: f64) -> Proved {
     let (rotation, offset) = (pair.b_in_a.rotation, pair.b_in_a.origin);

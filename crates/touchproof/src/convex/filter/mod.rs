@@ -11,15 +11,15 @@ mod segments;
 
 pub(crate) use balls::{ball_separation, balls_within};
 pub(super) use boxes::BoxGaps;
-pub(crate) use boxes::boxes;
-pub(crate) use ovals::{ovals, search_from};
+pub(crate) use boxes::{boxes, point_and_box};
+pub(crate) use ovals::ovals;
 pub(super) use polygons::{edge_gaps, with_outlines};
 pub(crate) use relative::Relative;
 pub(super) use segments::nearest_shares;
 pub(crate) use segments::segments;
 
 use super::Pair;
-use crate::math::{Lanes, Trio, Vector};
+use crate::math::{Lanes, Trio, Vec3, Vector, VectorExt};
 use crate::shape::Core;
 
 /// A bit for each lane in which the pair is proved to be apart, or to touch.
@@ -32,7 +32,7 @@ pub(crate) struct Proved {
 impl Proved {
     /// The verdict of a single pair.
     #[inline(always)]
-    fn verdict(self) -> Option<bool> {
+    pub fn verdict(self) -> Option<bool> {
         (self.apart | self.touching != 0).then_some(self.touching != 0)
     }
 
@@ -56,30 +56,48 @@ impl Proved {
     }
 }
 
-impl<V: Vector> Pair<'_, V> {
-    /// Whether the cores are within `limit` of each other; or else a direction in which a search may start.
+/// What a filter proved, and the direction that it would have tried next in the lanes that are `open`.
+pub(crate) struct Sifted<T> {
+    pub proved: Proved,
+    pub open: u32,
+    pub direction: Trio<T>,
+}
+
+impl<T: Lanes> Sifted<T> {
+    /// A direction in the first shape's frame, of a length near enough to 1 for a search to start from.
     #[inline(always)]
-    pub(super) fn filtered(&self, limit: f64) -> Result<bool, V> {
-        let (a, b) = (&self.a.convex.core, &self.b.convex.core);
+    pub fn start(&self, lane: usize) -> Option<Vec3> {
+        const SOUND: std::ops::Range<f64> = 1e-6..1e6;
+        Some(self.direction.lane(lane)).filter(|way| self.open >> lane & 1 != 0 && SOUND.contains(&way.taxicab()))
+    }
+}
+
+impl<V: Vector> Pair<'_, V> {
+    /// Whether the pieces are within `distance` of each other; or else maybe a direction in which a search may start.
+    #[inline(always)]
+    pub fn filtered(&self, distance: f64) -> Result<bool, Option<V>> {
+        let (a, b, limit) = (&self.a.convex.core, &self.b.convex.core, self.radii() + distance);
         let proved = match (a, b) {
             (&Core::Cuboid(a), &Core::Cuboid(b)) if V::DIM == 2 => boxes::rectangles(self, a, b, limit),
             (&Core::Cuboid(a), &Core::Cuboid(b)) => boxes(&Relative::of(self, limit), Trio::of(a), Trio::of(b)),
-            (Core::Point(_), Core::Cuboid(_)) | (Core::Cuboid(_), Core::Point(_)) => {
-                let gap = self.point_and_box_gap();
-                gap.map_or_else(Proved::default, |gap| Proved::by_distance(gap.distance, limit, self.slack))
-            }
+            (Core::Point(_), Core::Cuboid(_)) | (Core::Cuboid(_), Core::Point(_)) => match self.point_and_box_gap() {
+                Some(gap) => Proved::by_distance(gap.distance, limit, self.slack),
+                None => Proved::default(),
+            },
+            (Core::Hull(_) | Core::Cuboid(_), _) if V::DIM == 2 => polygons::polygons(self, limit),
             _ => match (a.ends(), b.ends(), self.a.convex.spatial().zip(self.b.convex.spatial())) {
                 (Some([p, q]), Some([r, s]), _) => {
                     segments(&Relative::of(self, limit), [Trio::of(p), Trio::of(q)], [Trio::of(r), Trio::of(s)])
                 }
-                (.., Some((a, b))) => match ovals::one_pair(&Relative::of(self, limit), &a.core, &b.core) {
-                    Ok(touching) => return Ok(touching),
-                    Err(Some(direction)) => return Err(V::from_3d(direction)),
-                    Err(None) => Proved::default(),
-                },
-                _ => polygons::polygons(self, limit),
+                (.., Some((a, b)))
+                    if !matches!((&a.core, &b.core), (Core::Triangle(_), _) | (_, Core::Triangle(_))) =>
+                {
+                    let sifted = ovals::one_pair(&Relative::of(self, limit), &a.core, &b.core);
+                    return sifted.map_err(|start| start.map(V::from_3d));
+                }
+                _ => Proved::default(),
             },
         };
-        proved.verdict().ok_or_else(|| self.first_direction())
+        proved.verdict().ok_or(None)
     }
 }

@@ -7,18 +7,21 @@
 //! The normal of the ellipsoid at `y` is also a good guess at a separating axis. Each round tries that axis, and then
 //! gives its support point the weight that lowers `Σ w + |y|` most. Three rounds settle nine in ten close pairs.
 //!
-//! Rounding moves `S` by 170u of its norm `T`, and the points by 130u of size. Inverting `S` and the products with the
-//! inverse act like a further 100u of size. All of that is within the slack, and changes `|y|` by at most
-//! `slack · |S⁻¹|`, where `|S⁻¹| ≤ T² / det S`.
+//! Support points are found in `f32`, so `u` is its rounding. That moves `S` by 170u of its norm `T`, and the points by
+//! 130u of size. Inverting `S` and the products with the inverse act like a further 100u of size. All of that is within
+//! the slack, and changes `|y|` by at most `slack · |S⁻¹|`, where `|S⁻¹| ≤ T² / det S`. A gap along an axis is within
+//! the points' 130u, twice the 80u of the turned direction, and the 80u by which a support point may fall short.
 
 use fearless_simd::Simd;
 
-use super::{Proved, Relative};
-use crate::math::{Lanes, Trio, Vec3, Vector, lanes_in, with_simd};
+use super::relative::{SINGLE_ERROR, in_single_range};
+use super::{Proved, Relative, Sifted};
+use crate::math::{Lanes, MOST_LANES, Trio, Vec3, lanes_in, with_simd};
 use crate::shape::{Core, Oval};
 
 const ROUNDS: usize = 3;
-const MOST_LANES: usize = 8;
+/// Added to a direction's square, so that one too short for `f32` proves nothing.
+const SHORTEST_SQUARE: f64 = f32::MIN_POSITIVE as f64;
 /// Where rounding could change `|y|` by more, the inverse is too poor for the bound to hold.
 const MOST_DOUBT: f64 = 0.25;
 
@@ -49,7 +52,7 @@ fn adjugate_of_sum<T: Lanes>(pair: &Relative<T>, a: &[Trio<T>; 3], b: &[Trio<T>;
     (adjugate, adjugate[0].dot(symmetric(diagonal, across)[0]))
 }
 
-/// Each open lane's support point.
+/// Each open lane's support point, in single precision.
 #[inline(always)]
 fn supports<'c, S: Simd, T: Lanes>(
     simd: S,
@@ -57,31 +60,36 @@ fn supports<'c, S: Simd, T: Lanes>(
     core: impl Fn(usize) -> &'c Core<Vec3>,
     way: Trio<T>,
 ) -> Trio<T> {
-    let mut points = [Vec3::ZERO; MOST_LANES];
+    let total = way.abs().sum();
+    let (place, mut points) = (Trio(way.0 / total, way.1, way.2 / total), [[0.0; MOST_LANES]; 3]);
     for lane in lanes_in(if T::COUNT == 1 { 1 } else { open }).map(|lane| lane % T::COUNT) {
-        points[lane] = match core(lane) {
-            Core::Hull(hull) => hull.atlas.support_with(simd, way.lane(lane)),
-            other => other.support(way.lane(lane)),
+        [points[0][lane], points[1][lane], points[2][lane]] = match core(lane) {
+            Core::Hull(hull) => hull.atlas.rough_support(simd, way.lane(lane), place.lane(lane)),
+            other => {
+                let Vec3 { x, y, z } = other.support(way.lane(lane));
+                [x as f32, y as f32, z as f32]
+            }
         };
     }
-    Trio::gather(way.0, |i| points[i])
+    Trio(total.gather_singles(&points[0]), total.gather_singles(&points[1]), total.gather_singles(&points[2]))
 }
 
-/// Also gives the direction that a further round would try, in each lane for which that bit is set.
+/// Takes each lane's core and oval, for the first shape or the second.
 #[inline(always)]
 pub(crate) fn ovals<'c, S: Simd, T: Lanes>(
     simd: S,
     pair: &Relative<T>,
-    cores: impl Fn(usize) -> [&'c Core<Vec3>; 2],
-    ovals: impl Fn(usize) -> [&'c Oval; 2],
-) -> (Proved, Trio<T>, u32) {
+    core: impl Fn(usize, usize) -> &'c Core<Vec3>,
+    oval: impl Fn(usize, usize) -> &'c Oval,
+) -> Sifted<T> {
     let like = pair.slack;
-    let (zero, one) = (like.constant(0.0), like.constant(1.0));
-    let (adjugate, determinant) = adjugate_of_sum(pair, &matrix(like, |i| ovals(i)[0]), &matrix(like, |i| ovals(i)[1]));
-    let norm = like.gather(|i| ovals(i)[0].longest + ovals(i)[1].longest) + pair.limit + pair.slack;
-    let (doubt, inverse) = (pair.slack * norm * norm, one / determinant);
-    let mut open = (determinant * like.constant(MOST_DOUBT)).exceeds(doubt);
-    let step = pair.place(Trio::gather(like, |i| ovals(i)[1].center)) - Trio::gather(like, |i| ovals(i)[0].center);
+    let (zero, one, slack) = (like.constant(0.0), like.constant(1.0), pair.size * like.constant(SINGLE_ERROR));
+    let (adjugate, determinant) = adjugate_of_sum(pair, &matrix(like, |i| oval(i, 0)), &matrix(like, |i| oval(i, 1)));
+    let norm = like.gather(|i| oval(i, 0).longest + oval(i, 1).longest) + pair.limit + slack;
+    let (doubt, inverse) = (slack * norm * norm, one / determinant);
+    let mut open =
+        (determinant * like.constant(MOST_DOUBT)).exceeds(doubt) & in_single_range(pair.size) & pair.in_range;
+    let step = pair.place(Trio::gather(like, |i| oval(i, 1).center)) - Trio::gather(like, |i| oval(i, 0).center);
     let (mut rest, mut budget) = (step.through(&adjugate).scaled(inverse), one - doubt * inverse);
     let (mut proved, mut round) = (Proved::default(), 0);
     loop {
@@ -89,38 +97,30 @@ pub(crate) fn ovals<'c, S: Simd, T: Lanes>(
         proved.touching |= open & budget.exceeds(zero) & (budget * budget).exceeds(square);
         open &= !proved.touching;
         if open == 0 || round == ROUNDS {
-            return (proved, direction, open);
+            return Sifted { proved, open, direction: direction.scaled(pair.size) };
         }
-        let on_b = supports(simd, open, |i| cores(i)[1], -direction.back_through(&pair.columns));
-        let corner = pair.place(on_b) - supports(simd, open, |i| cores(i)[0], direction);
-        let length = (direction.dot(direction) + like.constant(T::TINY)).root();
-        proved.apart |= open & corner.dot(direction).exceeds((pair.limit + pair.slack) * length);
+        let on_a = supports(simd, open, |i| core(i, 0), direction);
+        let corner = pair.place(supports(simd, open, |i| core(i, 1), -direction.back_through(&pair.columns))) - on_a;
+        let length = (direction.dot(direction) + like.constant(SHORTEST_SQUARE)).root();
+        proved.apart |= open & corner.dot(direction).exceeds((pair.limit + slack) * length);
         open &= !proved.apart;
         if open == 0 {
-            return (proved, direction, open);
+            return Sifted { proved, open, direction };
         }
         let point = (step - corner).plus(direction, pair.limit / length).through(&adjugate).scaled(inverse);
         let (reach, along) = (point.dot(point), point.dot(rest));
         let aside = ((square * reach - along * along) / (reach - one)).at_least(zero).root();
-        let weight = ((along - aside) / reach).at_least(zero);
+        let weight = (along - aside).at_least(zero) * (one / reach);
         (rest, budget, round) = (rest.plus(point, -weight), budget - weight, round + 1);
     }
 }
 
-/// The verdict, or else maybe a direction for the search.
+/// For pieces of larger shapes: the verdict, or else maybe a direction for the search.
 pub(super) fn one_pair(pair: &Relative<f64>, a: &Core<Vec3>, b: &Core<Vec3>) -> Result<bool, Option<Vec3>> {
     let (mut first, mut second) = (None, None);
     let both = [Oval::of(a, &mut first).ok_or(None)?, Oval::of(b, &mut second).ok_or(None)?];
     with_simd!(simd => {
-        let (proved, direction, open) = ovals(simd, pair, |_| [a, b], |_| both);
-        proved.verdict().ok_or_else(|| search_from(direction.lane(0), pair.size).filter(|_| open != 0))
+        let sifted = ovals(simd, pair, |_, side| [a, b][side], |_, side| both[side]);
+        sifted.proved.verdict().ok_or_else(|| sifted.start(0))
     })
-}
-
-/// A direction from [`ovals`] at about the pair's size, as a search needs it; `None` where it is too long or short.
-#[inline(always)]
-pub(crate) fn search_from(direction: Vec3, size: f64) -> Option<Vec3> {
-    const SOUND: std::ops::Range<f64> = 1e-12..1e12;
-    let scaled = direction * size;
-    SOUND.contains(&scaled.dot(scaled)).then(|| scaled * size)
 }

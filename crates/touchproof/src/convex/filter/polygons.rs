@@ -1,18 +1,19 @@
 //! Small polygons, by the normals of their edges.
 
-use fearless_simd::f64x8;
+use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 use super::Proved;
+use super::relative::{SINGLE_ERROR, SINGLE_SIZES};
 use crate::convex::Pair;
-use crate::math::{Frame, Matrix, Vec2, Vector, VectorExt, with_simd};
-use crate::shape::{Core, Outline};
+use crate::math::{Vector, with_simd};
+use crate::shape::{Core, Outline, Rim};
 
-/// Hands over both outlines, with each one's frame in the other's: first the second's. `None` where one has no outline.
+/// Hands over both outlines, and the second one's frame as cosine, sine and origin. `None` where one has no outline.
 #[inline(always)]
 pub(in crate::convex) fn with_outlines<V: Vector, T>(
     pair: &Pair<'_, V>,
-    work: impl FnOnce([&Outline; 2], &[Frame<Vec2>; 2]) -> T,
+    work: impl FnOnce(&Outline, &Outline, [f64; 4]) -> T,
 ) -> Option<T> {
     #[inline(always)]
     fn outline<'a, V: Vector>(core: &'a Core<V>, room: &'a mut Option<Outline>) -> Option<&'a Outline> {
@@ -23,39 +24,63 @@ pub(in crate::convex) fn with_outlines<V: Vector, T>(
         }
     }
     let (mut first, mut second) = (None, None);
-    let outlines = [outline(&pair.a.convex.core, &mut first)?, outline(&pair.b.convex.core, &mut second)?];
-    let planar = |vector: V| Vec2::new(vector[0], vector[1]);
-    let (along, origin) = (planar(pair.b_in_a.rotation.columns[0]), planar(pair.b_in_a.origin));
-    let rotation = Matrix { columns: [along, along.left(), Vec2::ZERO] };
-    let a_in_b = Frame { rotation: rotation.transposed(), origin: -rotation.unapply(origin) };
-    Some(work(outlines, &[Frame { rotation, origin }, a_in_b]))
+    let (a, b) = (outline(&pair.a.convex.core, &mut first)?, outline(&pair.b.convex.core, &mut second)?);
+    let (along, origin) = (pair.b_in_a.rotation.columns[0], pair.b_in_a.origin);
+    Some(work(a, b, [along[0], along[1], origin[0], origin[1]]))
+}
+
+/// `a b + c`. Single precision only yields verdicts, so it may round once.
+#[inline(always)]
+fn times_plus<S: Simd, F: SimdFloat<S>>(a: F, b: F, c: F) -> F {
+    if size_of::<F::Element>() == size_of::<f32>() { a.mul_add(b, c) } else { a * b + c }
 }
 
 /// How far the whole of `other` lies beyond each edge of `own`: lengths measured on the pair, within its slack.
 #[inline(always)]
-pub(in crate::convex) fn edge_gaps<S: Simd>(
-    simd: S,
-    own: &Outline,
-    other: &Outline,
-    other_in_own: &Frame<Vec2>,
-) -> f64x8<S> {
-    let (x, y) = (f64x8::load_array_ref(simd, &own.normals[0]), f64x8::load_array_ref(simd, &own.normals[1]));
-    let ([along, up, _], origin) = (other_in_own.rotation.columns, other_in_own.origin);
-    let (local_x, local_y) = (x * along.x + y * along.y, x * up.x + y * up.y);
-    let mut lowest = f64x8::splat(simd, f64::INFINITY);
-    for &[p, q, r, s] in other.corners.as_chunks().0.iter().take(other.count.div_ceil(4)) {
-        let first = (local_x * p.x + local_y * p.y).min(local_x * q.x + local_y * q.y);
-        lowest = lowest.min(first.min((local_x * r.x + local_y * r.y).min(local_x * s.x + local_y * s.y)));
+fn gaps_beyond<S: Simd, F: SimdFloat<S>>(own: &Rim<F::Element>, other: &Rim<F::Element>, frame: [F; 4]) -> F {
+    let ([cos, sin, origin_x, origin_y], simd) = (frame, frame[0].token());
+    let (x, y) = (F::from_slice(simd, &own.normals[0]), F::from_slice(simd, &own.normals[1]));
+    let (local_x, local_y) = (times_plus(x, cos, y * sin), times_plus(y, cos, -(x * sin)));
+    let mut heights = [x; Outline::MOST_EDGES];
+    for (height, &[corner_x, corner_y]) in heights.iter_mut().zip(&other.corners) {
+        *height = times_plus(local_x, F::splat(simd, corner_x), local_y * corner_y);
     }
-    lowest + (x * origin.x + y * origin.y - f64x8::load_array_ref(simd, &own.offsets))
+    let [a, b, c, d, e, f, g, h] = heights;
+    let lowest = a.min(b).min(c.min(d)).min(e.min(f).min(g.min(h)));
+    lowest + times_plus(x, origin_x, times_plus(y, origin_y, -F::from_slice(simd, &own.offsets)))
 }
 
-fn widest_gap(a: &Outline, b: &Outline, frames: &[Frame<Vec2>; 2]) -> f64 {
-    with_simd!(simd => edge_gaps(simd, a, b, &frames[0]).max(edge_gaps(simd, b, a, &frames[1])).reduce_max())
+/// The gaps beyond the edges of each polygon.
+#[inline(always)]
+pub(in crate::convex) fn edge_gaps<S: Simd, F: SimdFloat<S>>(
+    simd: S,
+    a: &Rim<F::Element>,
+    b: &Rim<F::Element>,
+    [cos, sin, x, y]: [F::Element; 4],
+) -> [F; 2] {
+    let [cos, sin, x, y] = [F::splat(simd, cos), F::splat(simd, sin), F::splat(simd, x), F::splat(simd, y)];
+    let undone = [cos, -sin, -(x * cos + y * sin), x * sin - y * cos];
+    [gaps_beyond(a, b, [cos, sin, x, y]), gaps_beyond(b, a, undone)]
+}
+
+fn widest_gap(a: &Outline, b: &Outline, cos: f32, sin: f32, x: f32, y: f32) -> f32 {
+    with_simd!(simd => {
+        let [of_a, of_b]: [f32x8<_>; 2] = edge_gaps(simd, &a.single, &b.single, [cos, sin, x, y]);
+        of_a.max(of_b).reduce_max()
+    })
 }
 
 #[inline(always)]
 pub(super) fn polygons<V: Vector>(pair: &Pair<'_, V>, limit: f64) -> Proved {
-    let widest = with_outlines(pair, |[a, b], frames| widest_gap(a, b, frames));
-    widest.map_or_else(Proved::default, |gap| Proved::by_widest_gap(gap, limit, pair.slack))
+    let widest = with_outlines(
+        pair,
+        #[inline(always)]
+        |a, b, [cos, sin, x, y]| widest_gap(a, b, cos as f32, sin as f32, x as f32, y as f32),
+    );
+    match widest {
+        Some(gap) if SINGLE_SIZES.contains(&pair.size) => {
+            Proved::by_widest_gap(gap.into(), limit, pair.slack + SINGLE_ERROR * pair.size)
+        }
+        _ => Proved::default(),
+    }
 }

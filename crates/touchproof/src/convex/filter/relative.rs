@@ -1,11 +1,15 @@
 //! How one shape stands to another, in each lane.
 
+use std::ops::Range;
+
 use crate::convex::Pair;
 use crate::exact::PAIR_ERROR;
 use crate::math::{Lanes, Pose, ROUNDING, Trio, Vec3, Vector, power_of_two};
 
-/// Between these sizes, products of four lengths stay normal in `f32`, even where each is as short as the slack.
-const LANE_SIZES: [f64; 2] = [power_of_two(-16), power_of_two(28)];
+/// [`PAIR_ERROR`] with the rounding of `f32`.
+pub(super) const SINGLE_ERROR: f64 = PAIR_ERROR / ROUNDING * (f32::EPSILON as f64 / 2.0);
+/// Between these sizes, products of three lengths stay normal in `f32`, even where each is as short as the slack.
+pub(super) const SINGLE_SIZES: Range<f64> = power_of_two(-24)..power_of_two(28);
 /// Longer quaternions could overflow `f32`.
 const LEAST_INVERSE_NORMS: f64 = power_of_two(-60);
 
@@ -18,6 +22,8 @@ pub(crate) struct Relative<T> {
     /// As in [`Pair`], with the limit counted in.
     pub size: T,
     pub slack: T,
+    /// The lanes whose numbers neither overflow nor underflow. What the others prove is void.
+    pub in_range: u32,
 }
 
 impl Relative<f64> {
@@ -30,19 +36,19 @@ impl Relative<f64> {
             limit,
             size: pair.size + limit,
             slack: pair.slack + PAIR_ERROR * limit,
+            in_range: 1,
         }
     }
 }
 
 impl<T: Lanes> Relative<T> {
-    /// From each lane's poses, the sum of its reaches and that of its radii. Also gives the lanes whose numbers are in
-    /// range; what the others prove is void.
+    /// From each lane's poses, the sum of its reaches and that of its radii.
     ///
     /// [`PAIR_ERROR`] holds with the lanes' own `u`. Narrowing moves a quaternion by u of its length, and their product
     /// adds 6u, which turns the result by 16u; its norm is within 22u, and the matrix adds 10u an entry as in `f64`.
     /// So it moves a vector by under 80u of its length. The offset is taken in `f64` and turned within 40u.
     #[inline(always)]
-    pub fn of_poses<'p>(like: T, poses: impl Fn(usize) -> [&'p Pose<Vec3>; 2], reaches: T, limit: T) -> (Self, u32) {
+    pub fn of_poses<'p>(like: T, poses: impl Fn(usize) -> [&'p Pose<Vec3>; 2], reaches: T, limit: T) -> Self {
         let (a, b) = (Turn::gather(like, |i| poses(i)[0]), Turn::gather(like, |i| poses(i)[1]));
         let offset = Trio::gather(like, |i| poses(i)[1].position - poses(i)[0].position);
         let b_in_a = Turn {
@@ -52,10 +58,8 @@ impl<T: Lanes> Relative<T> {
         };
         let size = reaches + offset.abs().sum() + limit;
         let slack = size * like.constant(PAIR_ERROR / ROUNDING * T::ROUNDING);
-        let in_range = size.exceeds(like.constant(LANE_SIZES[0]))
-            & like.constant(LANE_SIZES[1]).exceeds(size)
-            & b_in_a.inverse_norm.exceeds(like.constant(LEAST_INVERSE_NORMS));
-        (Self { columns: b_in_a.columns(), origin: a.undo(offset), limit, size, slack }, in_range)
+        let in_range = in_single_range(size) & b_in_a.inverse_norm.exceeds(like.constant(LEAST_INVERSE_NORMS));
+        Self { columns: b_in_a.columns(), origin: a.undo(offset), limit, size, slack, in_range }
     }
 
     /// Where a local point of the second shape stands.
@@ -63,6 +67,11 @@ impl<T: Lanes> Relative<T> {
     pub fn place(&self, local_point: Trio<T>) -> Trio<T> {
         local_point.through(&self.columns) + self.origin
     }
+}
+
+#[inline(always)]
+pub(super) fn in_single_range<T: Lanes>(size: T) -> u32 {
+    size.exceeds(size.constant(SINGLE_SIZES.start)) & size.constant(SINGLE_SIZES.end).exceeds(size)
 }
 
 /// A quaternion, with the inverse of its squared length.

@@ -4,6 +4,6 @@ mod close;
 mod support_points;
 mod verdicts;
 
-#[allow(dead_code, reason = "the other test binary uses the rest")]
+#[allow(dead_code, unreachable_patterns, reason = "it is written for use from outside the crate")]
 #[path = "../../../tests/library/support.rs"]
 mod support;
