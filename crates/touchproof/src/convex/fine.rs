@@ -3,14 +3,14 @@
 use super::Pair;
 use super::simplex::Simplex;
 use crate::exact::{Fixed, FixedVec, two_sum};
-use crate::math::{Pose, Rotation, Vector, power_of_two};
+use crate::math::{Pose, Rotation, Vector, lanes_in, power_of_two};
 use crate::shape::{Convex, Core};
 
 /// No height, volume or square below is wrong by more. In steps of 2⁻¹¹⁶, with every length under 1:
 /// a matrix entry or a squared norm is within 12, and within 26 once it is over the shared denominator. So a coordinate
 /// of a corner is within 2 · 3 · 29 + 30 < 210, a height within 640, and a volume within 18 · 210 + 30. A direction
 /// reaches a shape within 84 a coordinate, so both support points fall short by under 1,100.
-const DOUBT: Fixed = Fixed(1 << 13);
+const DOUBT: Fixed = Fixed::steps(8192);
 /// A true tie never settles.
 const MOST_STEPS: usize = 12;
 
@@ -23,11 +23,16 @@ struct FinePair<'a, V: Vector> {
     scale: f64,
 }
 
-/// A rotation's columns times a factor, and that factor, which is between a quarter and 1.
+/// A rotation's rows times a factor, and that factor, which is between a quarter and 1.
+#[inline(always)]
 fn turn<V: Vector>(pose: &Pose<V>) -> ([FixedVec<V>; 3], Fixed) {
     let parts = pose.rotation.to_array();
     let &[x, y, z, w] = parts.as_ref() else {
-        return (pose.rotation.columns().map(FixedVec::of), Fixed::ONE);
+        let (cos, sin) = (Fixed::of(parts.as_ref()[0]), Fixed::of(parts.as_ref()[1]));
+        return (
+            [FixedVec::from_fn(|i| [cos, -sin][i]), FixedVec::from_fn(|i| [sin, cos][i]), FixedVec::default()],
+            Fixed::ONE,
+        );
     };
     let scale = scale_under_one(((x * x + y * y) + (z * z + w * w)).sqrt());
     let [x, y, z, w] = [x, y, z, w].map(|part| Fixed::of(part * scale));
@@ -38,7 +43,8 @@ fn turn<V: Vector>(pose: &Pose<V>) -> ([FixedVec<V>; 3], Fixed) {
         [xy - zw, ww - xx + yy - zz, yz + xw],
         [xz + yw, yz - xw, ww - xx - yy + zz],
     ];
-    (columns.map(|column| FixedVec::from_fn(|i| column[i])), xx + yy + zz + ww)
+    let row = |row: usize| FixedVec::from_fn(|i| columns[i][row]);
+    ([row(0), row(1), row(2)], xx + yy + zz + ww)
 }
 
 /// The power of two that takes a normal number to between a half and 1.
@@ -56,7 +62,12 @@ impl<V: Vector> Pair<'_, V> {
         let (mut points, mut count) = ([FixedVec::default(); 4], start.corners().len());
         points.iter_mut().zip(start.corners()).for_each(|(point, corner)| *point = pair.corner(corner.a, corner.b));
         for _ in 0..MOST_STEPS {
-            let (weights, direction) = nearest(&mut points, &mut count)?;
+            let (kept, weights, direction) = nearest(&points, (1 << count) - 1)?;
+            count = 0;
+            for from in lanes_in(kept) {
+                points[count] = points[from];
+                count += 1;
+            }
             if count > V::DIM {
                 return weights[..count].iter().all(|&volume| volume > DOUBT).then_some(true);
             } else if pair.limit > Fixed::ZERO && pair.is_within_limit(&points[..count], &weights) {
@@ -76,11 +87,12 @@ impl<V: Vector> Pair<'_, V> {
 }
 
 impl<'a, V: Vector> FinePair<'a, V> {
+    #[inline(always)]
     fn new(pair: &Pair<'a, V>, distance: f64) -> Self {
         let scale = scale_under_one(pair.size + distance);
         let ((mut a, a_factor), (mut b, b_factor)) = (turn(pair.a.pose), turn(pair.b.pose));
         if V::DIM == 3 {
-            (a, b) = (a.map(|column| column * b_factor), b.map(|column| column * a_factor));
+            (0..V::DIM).for_each(|i| (a[i], b[i]) = (a[i] * b_factor, b[i] * a_factor));
         }
         let (factor, of) = (a_factor * b_factor, |length: f64| Fixed::of(length * scale));
         let offset = FixedVec::from_fn(|i| {
@@ -94,12 +106,16 @@ impl<'a, V: Vector> FinePair<'a, V> {
 
     fn corner(&self, a: V, b: V) -> FixedVec<V> {
         let (a, b) = (FixedVec::of(a * self.scale), FixedVec::of(b * self.scale));
-        (0..V::DIM).fold(self.offset, |sum, i| sum + self.turns[1][i] * b.0[i] - self.turns[0][i] * a.0[i])
+        let mut corner = self.offset;
+        for i in 0..V::DIM {
+            corner.0[i] = corner.0[i] + self.turns[1][i].dot(&b) - self.turns[0][i].dot(&a);
+        }
+        corner
     }
 
     /// A local point of one core that is furthest along a world direction.
     fn support(&self, side: usize, direction: FixedVec<V>) -> V {
-        let local = FixedVec::<V>::from_fn(|i| self.turns[side][i].dot(&direction));
+        let local = FixedVec::<V>::from_fn(|i| FixedVec::from_fn(|row| self.turns[side][row].0[i]).dot(&direction));
         if let Core::Cuboid(half) = self.convexes[side].core {
             return V::from_fn(|i| if local.0[i] < Fixed::ZERO { -half[i] } else { half[i] });
         }
@@ -127,7 +143,7 @@ impl<'a, V: Vector> FinePair<'a, V> {
 }
 
 /// The weights of the origin's foot on the points' span, of any sum, and the direction from the origin towards it.
-fn project<V: Vector>(points: &[FixedVec<V>]) -> ([Fixed; 4], FixedVec<V>) {
+fn project<V: Vector>(points: &[&FixedVec<V>]) -> ([Fixed; 4], FixedVec<V>) {
     const ZERO: Fixed = Fixed::ZERO;
     let positive = |volumes: [Fixed; 4]| {
         let is_mirrored = volumes[0] + volumes[1] + volumes[2] + volumes[3] < ZERO;
@@ -136,40 +152,40 @@ fn project<V: Vector>(points: &[FixedVec<V>]) -> ([Fixed; 4], FixedVec<V>) {
     let towards = |point: &FixedVec<V>, normal: FixedVec<V>| if normal.dot(point) < ZERO { -normal } else { normal };
     match *points {
         [p, q] => {
-            let edge = (q - p).magnified();
+            let edge = (*q - *p).magnified();
             let normal = match V::DIM {
-                2 => towards(&p, FixedVec::from_fn(|i| [-edge.0[1], edge.0[0]][i])),
-                _ => edge.cross(&p).magnified().cross(&edge).magnified(),
+                2 => towards(p, FixedVec::from_fn(|i| [-edge.0[1], edge.0[0]][i])),
+                _ => edge.cross(p).magnified().cross(&edge).magnified(),
             };
             ([q.dot(&edge), -p.dot(&edge), ZERO, ZERO], normal)
         }
-        [p, q, r] if V::DIM == 2 => positive([q.area(&r, 2), r.area(&p, 2), p.area(&q, 2), ZERO]),
+        [p, q, r] if V::DIM == 2 => positive([q.area(r, 2), r.area(p, 2), p.area(q, 2), ZERO]),
         [p, q, r] => {
-            let areas = [q.cross(&r), r.cross(&p), p.cross(&q)];
+            let areas = [q.cross(r), r.cross(p), p.cross(q)];
             let normal = (areas[0] + areas[1] + areas[2]).magnified();
-            ([areas[0].dot(&normal), areas[1].dot(&normal), areas[2].dot(&normal), ZERO], towards(&p, normal))
+            ([areas[0].dot(&normal), areas[1].dot(&normal), areas[2].dot(&normal), ZERO], towards(p, normal))
         }
         [p, q, r, s] => {
-            let (near, far) = (p.cross(&q), r.cross(&s));
+            let (near, far) = (p.cross(q), r.cross(s));
             positive([q.dot(&far), -p.dot(&far), s.dot(&near), -r.dot(&near)])
         }
         _ => ([Fixed::ONE, ZERO, ZERO, ZERO], points[0].magnified()),
     }
 }
 
-/// Keeps the points that the nearest one needs, and projects onto them.
-fn nearest<V: Vector>(points: &mut [FixedVec<V>; 4], count: &mut usize) -> Option<([Fixed; 4], FixedVec<V>)> {
-    let (weights, direction) = project(&points[..*count]);
-    if weights[..*count].iter().all(|&weight| weight > Fixed::ZERO) {
-        return Some((weights, direction));
+/// Of the points whose bits are set, those that the nearest point needs, and the projection onto them.
+fn nearest<V: Vector>(points: &[FixedVec<V>; 4], among: u32) -> Option<(u32, [Fixed; 4], FixedVec<V>)> {
+    let (mut members, mut count) = ([&points[0]; 4], 0);
+    for index in lanes_in(among) {
+        members[count] = &points[index];
+        count += 1;
     }
-    (0..*count).filter(|&i| weights[i] <= Fixed::ZERO).find_map(|dropped| {
-        let (mut others, mut kept) = (*points, *count - 1);
-        others[dropped] = points[kept];
-        let (weights, direction) = nearest(&mut others, &mut kept)?;
-        ((points[dropped] - others[0]).dot(&direction) >= -DOUBT).then(|| {
-            (*points, *count) = (others, kept);
-            (weights, direction)
-        })
+    let (weights, direction) = project(&members[..count]);
+    if weights[..count].iter().all(|&weight| weight > Fixed::ZERO) {
+        return Some((among, weights, direction));
+    }
+    lanes_in(among).zip(weights).filter(|&(_, weight)| weight <= Fixed::ZERO).find_map(|(dropped, _)| {
+        let found @ (kept, _, direction) = nearest(points, among & !(1 << dropped))?;
+        ((points[dropped] - points[kept.trailing_zeros() as usize]).dot(&direction) >= -DOUBT).then_some(found)
     })
 }

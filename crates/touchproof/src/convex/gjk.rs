@@ -15,6 +15,8 @@ const CONVERGED: f64 = 4.0 * ROUNDING;
 pub(super) const ACCURACY: f64 = power_of_two(-40);
 /// How far the two nearest points may be from lying on one normal.
 pub(super) const STRAY: f64 = power_of_two(-30);
+/// A point this near the origin, as a share of the pair's size, shows no way on.
+const NOISE: f64 = 8.0 * ROUNDING;
 /// Heights along a shorter direction could underflow.
 const SHORT: f64 = power_of_two(-700);
 
@@ -78,7 +80,7 @@ impl<V: Vector> Pair<'_, V> {
             let square = foot.point.length_squared();
             if inner > 0.0 && square + UNDERFLOW < inner * inner {
                 return Verdict::Touching;
-            } else if square >= nearest || square == 0.0 {
+            } else if square >= nearest || square <= NOISE * NOISE * self.size * self.size {
                 break;
             }
             (direction, nearest) = (foot.direction, square);

@@ -79,7 +79,9 @@ impl<V: Vector> Simplex<V> {
             2 => edges = 1,
             3 if V::DIM == 3 => faces = 1 << 3,
             _ => {
-                let sides = self.sides_within(slack).into_iter().enumerate();
+                let sides = sides_within([self.point(0), self.point(1), self.point(2), self.point(3)], slack)
+                    .into_iter()
+                    .enumerate();
                 let doubtful = sides.fold(0, |bits, (side, is_within)| bits | u32::from(!is_within) << side);
                 (faces, edges) =
                     if V::DIM == 3 { (doubtful, 0) } else { (0, doubtful.reverse_bits() >> (u32::BITS - 3)) };
@@ -154,29 +156,23 @@ impl<V: Vector> Simplex<V> {
         let foot = Foot { shares, point: p + (q - p) * shares[0] + (r - p) * shares[1], direction };
         Ok(Part { kept: 1 << i | 1 << j | 1 << k, foot })
     }
+}
 
-    /// For a triangle in 2D or a tetrahedron in 3D, whether the origin is inside of each side for certain.
-    #[inline(always)]
-    fn sides_within(&self, slack: f64) -> [bool; 4] {
-        let point = |i: usize| self.corners[i].point.to_3d();
-        let (p, q, r, s) = (point(0), point(1), point(2), point(V::DIM));
-        let furthest = larger(larger(p.taxicab(), q.taxicab()), larger(r.taxicab(), s.taxicab())) + slack;
-        // The volume that the origin makes with each side. Every factor is off by under slack / 6 and no longer than
-        // `furthest`, and rounding adds under slack / 50 of the same product.
-        let ([a, b, c, d], doubt) = if V::DIM == 2 {
-            ([q.cross(r).z, r.cross(p).z, p.cross(q).z, 0.0], slack * furthest)
-        } else {
-            let (near, far) = (p.cross(q), r.cross(s));
-            ([q.dot(far), -p.dot(far), s.dot(near), -r.dot(near)], slack * furthest * furthest)
-        };
-        let sense = 1f64.copysign((a + b) + (c + d));
-        let is_within = |volume: f64| volume * sense > doubt + UNDERFLOW;
-        [is_within(a), is_within(b), is_within(c), V::DIM == 2 || is_within(d)]
-    }
-
-    /// Whether such a solid holds the origin for certain.
-    #[inline(always)]
-    pub fn holds_origin(&self, slack: f64) -> bool {
-        self.sides_within(slack) == [true; 4]
-    }
+/// For a triangle in 2D or a tetrahedron in 3D, whether the origin is inside of each side for certain.
+#[inline(always)]
+pub(super) fn sides_within<V: Vector>(points: [V; 4], slack: f64) -> [bool; 4] {
+    let point = |i: usize| points[i].to_3d();
+    let (p, q, r, s) = (point(0), point(1), point(2), point(V::DIM));
+    let furthest = larger(larger(p.taxicab(), q.taxicab()), larger(r.taxicab(), s.taxicab())) + slack;
+    // The volume that the origin makes with each side. Every factor is off by under slack / 6 and no longer than
+    // `furthest`, and rounding adds under slack / 50 of the same product.
+    let ([a, b, c, d], doubt) = if V::DIM == 2 {
+        ([q.cross(r).z, r.cross(p).z, p.cross(q).z, 0.0], slack * furthest)
+    } else {
+        let (near, far) = (p.cross(q), r.cross(s));
+        ([q.dot(far), -p.dot(far), s.dot(near), -r.dot(near)], slack * furthest * furthest)
+    };
+    let sense = 1f64.copysign((a + b) + (c + d));
+    let is_within = |volume: f64| volume * sense > doubt + UNDERFLOW;
+    [is_within(a), is_within(b), is_within(c), V::DIM == 2 || is_within(d)]
 }

@@ -4,35 +4,53 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use crate::math::{Vector, power_of_two};
 
-/// A number splits into two words at this bit, so that a product takes three multiplications.
-const HALF: u32 = 58;
+/// The bits after the point in a number's high word, and the bits of its low word that a product reads.
+const HIGH_BITS: u32 = 58;
+const LOW_BITS: u32 = 63;
+const FRACTION_BITS: u32 = HIGH_BITS + u64::BITS;
 
-/// A whole number of steps of 2⁻¹¹⁶. Sums are exact. A product is within two steps, and its factors must be under 32.
+/// A number under 32. Sums are exact, and a product of numbers under 8 is within two steps of 2⁻¹¹⁶.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Fixed(pub i128);
+pub(crate) struct Fixed(i128);
 
 impl Fixed {
     pub const ZERO: Self = Self(0);
-    pub const ONE: Self = Self(1 << (2 * HALF));
+    pub const ONE: Self = Self(1 << FRACTION_BITS);
 
-    /// Within one step of a number under 32.
+    pub const fn steps(count: i128) -> Self {
+        Self(count << (FRACTION_BITS - 2 * HIGH_BITS))
+    }
+
+    /// Within one step.
     #[inline(always)]
     pub fn of(value: f64) -> Self {
-        let scaled = value * power_of_two(HALF as i32);
+        let scaled = value * power_of_two(HIGH_BITS as i32);
         let high = scaled as i64;
-        Self((i128::from(high) << HALF) + i128::from(((scaled - high as f64) * power_of_two(HALF as i32)) as i64))
+        let low = ((scaled - high as f64) * power_of_two(LOW_BITS as i32)) as i64;
+        Self((i128::from(high) << u64::BITS) + (i128::from(low) << 1))
     }
 
     #[inline(always)]
     fn words(self) -> [i64; 2] {
-        [(self.0 >> HALF) as i64, self.0 as i64 & ((1 << HALF) - 1)]
+        [(self.0 >> u64::BITS) as i64, (self.0 as u64 >> 1) as i64]
     }
 
     /// Within 2u of the number, or 2⁻¹¹⁰.
     #[inline(always)]
     pub fn approximate(self) -> f64 {
         let [high, low] = self.words();
-        (high as f64 + low as f64 * power_of_two(-(HALF as i32))) * power_of_two(-(HALF as i32))
+        (high as f64 + low as f64 * power_of_two(-(LOW_BITS as i32))) * power_of_two(-(HIGH_BITS as i32))
+    }
+
+    /// The sum of a few products, each of which takes three multiplications. Their magnitudes must sum to under 32.
+    #[inline(always)]
+    fn sum_of_products(factors: impl Iterator<Item = (Self, Self)>) -> Self {
+        let wide = |x: i64, y: i64| i128::from(x) * i128::from(y);
+        let (high, middle) = factors.fold((0, 0), |(high, middle), (left, right)| {
+            let ([a, b], [c, d]) = (left.words(), right.words());
+            (high + wide(a, c), middle + wide(a, d) + wide(b, c))
+        });
+        Self((high << (FRACTION_BITS - 2 * HIGH_BITS)) + (middle >> (2 * HIGH_BITS + LOW_BITS - FRACTION_BITS)))
     }
 }
 
@@ -64,9 +82,7 @@ impl Mul for Fixed {
     type Output = Self;
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        let ([a, b], [c, d]) = (self.words(), other.words());
-        let wide = |x: i64, y: i64| i128::from(x) * i128::from(y);
-        Self(wide(a, c) + ((wide(a, d) + wide(b, c)) >> HALF))
+        Self::sum_of_products([(self, other)].into_iter())
     }
 }
 
@@ -80,7 +96,7 @@ impl<V: Vector> FixedVec<V> {
         Self([coordinate(0), coordinate(1), if V::DIM == 3 { coordinate(2) } else { Fixed::ZERO }], Default::default())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of(vector: V) -> Self {
         Self::from_fn(|i| Fixed::of(vector[i]))
     }
@@ -90,16 +106,16 @@ impl<V: Vector> FixedVec<V> {
         V::from_fn(|i| self.0[i].approximate())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn dot(&self, other: &Self) -> Fixed {
-        (0..V::DIM).fold(Fixed::ZERO, |sum, i| sum + self.0[i] * other.0[i])
+        Fixed::sum_of_products((0..V::DIM).map(|i| (self.0[i], other.0[i])))
     }
 
     /// A coordinate of the cross product. In 2D only the last is not zero.
     #[inline(always)]
     pub fn area(&self, other: &Self, axis: usize) -> Fixed {
         let (i, j) = ((axis + 1) % 3, (axis + 2) % 3);
-        self.0[i] * other.0[j] - self.0[j] * other.0[i]
+        Fixed::sum_of_products([(self.0[i], other.0[j]), (-self.0[j], other.0[i])].into_iter())
     }
 
     /// For 3D.

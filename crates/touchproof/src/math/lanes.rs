@@ -35,6 +35,8 @@ pub(crate) trait Lanes:
     fn root(self) -> Self;
     fn at_least(self, floor: Self) -> Self;
     fn at_most(self, ceiling: Self) -> Self;
+    /// `chosen` in the lanes in which this is the greater, and `otherwise` in the rest.
+    fn pick(self, other: Self, chosen: Self, otherwise: Self) -> Self;
     /// A bit for each lane in which this is the greater. NaN is greater than nothing.
     fn exceeds(self, other: Self) -> u32;
 }
@@ -85,6 +87,11 @@ impl Lanes for f64 {
     }
 
     #[inline(always)]
+    fn pick(self, other: Self, chosen: Self, otherwise: Self) -> Self {
+        if self > other { chosen } else { otherwise }
+    }
+
+    #[inline(always)]
     fn exceeds(self, other: Self) -> u32 {
         u32::from(self > other)
     }
@@ -120,6 +127,11 @@ macro_rules! in_registers {
         #[inline(always)]
         fn at_most(self, ceiling: Self) -> Self {
             self.min(ceiling)
+        }
+
+        #[inline(always)]
+        fn pick(self, other: Self, chosen: Self, otherwise: Self) -> Self {
+            self.simd_gt(other).select(chosen, otherwise)
         }
 
         #[inline(always)]

@@ -30,10 +30,15 @@ mod sealed {
         type In<V: Vector>: ?Sized;
     }
 
-    /// Lets generic code call a kernel that is compiled once, for space.
+    /// Lets generic code call a kernel that is compiled once, for one dimension.
     pub trait Dimension: Sized {
         /// The same value, if this is the dimension of space.
         fn spatial<G: Generic>(value: &G::In<Self>) -> Option<&G::In<Vec3>>
+        where
+            Self: Vector;
+
+        /// The same for the plane.
+        fn planar<G: Generic>(value: &G::In<Self>) -> Option<&G::In<Vec2>>
         where
             Self: Vector;
     }
@@ -43,12 +48,22 @@ mod sealed {
         fn spatial<G: Generic>(_: &G::In<Self>) -> Option<&G::In<Vec3>> {
             None
         }
+
+        #[inline(always)]
+        fn planar<G: Generic>(value: &G::In<Self>) -> Option<&G::In<Vec2>> {
+            Some(value)
+        }
     }
 
     impl Dimension for Vec3 {
         #[inline(always)]
         fn spatial<G: Generic>(value: &G::In<Self>) -> Option<&G::In<Vec3>> {
             Some(value)
+        }
+
+        #[inline(always)]
+        fn planar<G: Generic>(_: &G::In<Self>) -> Option<&G::In<Vec2>> {
+            None
         }
     }
 }

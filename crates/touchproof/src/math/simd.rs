@@ -5,9 +5,16 @@
 
 use fearless_simd::Level;
 
-/// Evaluates an expression with `$simd` bound to the best instruction set.
+/// Evaluates an expression with `$simd` bound to the best instruction set. Where a kernel would only imitate lanes
+/// without one, a second expression takes its place.
 macro_rules! with_simd {
-    ($simd:ident => $work:expr) => {{
+    ($simd:ident => $work:expr) => {
+        $crate::math::with_simd!($simd => $work, else {
+            let $simd = fearless_simd::Fallback::new();
+            fearless_simd::Simd::vectorize($simd, #[inline(always)] move || $work)
+        })
+    };
+    ($simd:ident => $work:expr, else $scalar:block) => {{
         let level = $crate::math::simd::level();
         'chosen: {
             #[cfg(target_arch = "x86_64")]
@@ -17,7 +24,7 @@ macro_rules! with_simd {
             #[cfg(target_arch = "aarch64")]
             $crate::math::with_simd!(@offer 'chosen, level.as_neon(), $simd => $work);
             if cfg!(test) || !cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
-                $crate::math::with_simd!(@offer 'chosen, Some(fearless_simd::Fallback::new()), $simd => $work);
+                break 'chosen $scalar;
             }
             unreachable!("{level:?} lacks what every processor of its kind has")
         }

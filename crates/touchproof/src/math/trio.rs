@@ -33,13 +33,13 @@ impl<T: Lanes> Trio<T> {
 
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
-        self.next() * other.last() - self.last() * other.next()
+        self.next().times_plus(other.last(), -(self.last() * other.next()))
     }
 
     /// The cross product with a sum in place of each difference.
     #[inline(always)]
     pub fn cross_sum(self, other: Self) -> Self {
-        self.next() * other.last() + self.last() * other.next()
+        self.next().times_plus(other.last(), self.last() * other.next())
     }
 
     /// Each coordinate replaced by the one after it.
@@ -59,10 +59,32 @@ impl<T: Lanes> Trio<T> {
         self * Self(factor, factor, factor)
     }
 
+    /// `self * factors + terms`, by coordinate.
+    #[inline(always)]
+    pub fn times_plus(self, factors: Self, terms: Self) -> Self {
+        Self(
+            self.0.times_plus(factors.0, terms.0),
+            self.1.times_plus(factors.1, terms.1),
+            self.2.times_plus(factors.2, terms.2),
+        )
+    }
+
+    /// This in the lanes in which `greater` exceeds `lesser`, and `otherwise` in the rest.
+    #[inline(always)]
+    pub fn kept_where(self, greater: T, lesser: T, otherwise: Self) -> Self {
+        let Self(x, y, z) = otherwise;
+        Self(greater.pick(lesser, self.0, x), greater.pick(lesser, self.1, y), greater.pick(lesser, self.2, z))
+    }
+
+    #[inline(always)]
+    pub fn at_least(self, floor: T) -> Self {
+        Self(self.0.at_least(floor), self.1.at_least(floor), self.2.at_least(floor))
+    }
+
     /// `self + step * factor`.
     #[inline(always)]
     pub fn plus(self, step: Self, factor: T) -> Self {
-        Self(step.0.times_plus(factor, self.0), step.1.times_plus(factor, self.1), step.2.times_plus(factor, self.2))
+        step.times_plus(Self(factor, factor, factor), self)
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! Verdicts on a pair that moves a little at a time.
 
-use crate::convex::Hint;
-use crate::math::{Pose, Vector};
-use crate::shape::Shape;
+use crate::convex::{Hint, Pair, Piece};
+use crate::math::{Pose, Vector, with_simd};
+use crate::shape::{Kind, Shape};
 
 /// Two shapes, and what proved the last verdict on them. The next query tries that proof first.
 ///
@@ -33,11 +33,22 @@ impl<V: Vector> PairCache<V> {
     }
 
     /// Whether the shapes touch at these poses.
+    #[inline]
     pub fn touches(&mut self, pose_a: Pose<V>, pose_b: Pose<V>) -> bool {
-        let (a, b) = (self.shapes[0].at(pose_a), self.shapes[1].at(pose_b));
-        match a.convex_pair(&b) {
-            Some(pair) => pair.touches_by(&mut self.hint),
-            None => a.touches(&b),
+        self.hinted(&pose_a, &pose_b).unwrap_or_else(|| self.renewed(&pose_a, &pose_b))
+    }
+
+    fn hinted(&self, pose_a: &Pose<V>, pose_b: &Pose<V>) -> Option<bool> {
+        let (Kind::Convex(a), Kind::Convex(b)) = (&self.shapes[0].0.kind, &self.shapes[1].0.kind) else { return None };
+        with_simd!(_simd => Pair::new(Piece::whole(a, pose_a), Piece::whole(b, pose_b)).hinted(&self.hint))
+    }
+
+    #[inline(never)]
+    fn renewed(&mut self, pose_a: &Pose<V>, pose_b: &Pose<V>) -> bool {
+        let (a, b) = (self.shapes[0].at(*pose_a), self.shapes[1].at(*pose_b));
+        match &a.convex_pair(&b) {
+            Some(pair) if pair.takes_hints() => pair.renew(&mut self.hint).unwrap_or_else(|| a.touches(&b)),
+            _ => a.touches(&b),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{concave, quick};
 use crate::convex::filter::{ball_separation, balls_within};
 use crate::convex::{Axis, Pair, Patch, Piece, Proof, Separation};
-use crate::math::Vector;
+use crate::math::{Vector, with_simd};
 use crate::shape::{Kind, Placed};
 
 impl<V: Vector> Placed<'_, V> {
@@ -51,14 +51,9 @@ impl<V: Vector> Placed<'_, V> {
         self.planar_or_rare_within(other, distance)
     }
 
+    /// The pair never leaves this function, so it stays in registers. The search builds its own.
     #[inline(never)]
     fn planar_or_rare_within(&self, other: &Placed<'_, V>, distance: f64) -> bool {
-        self.filtered_within(other, distance)
-    }
-
-    /// The pair never leaves this function, so it stays in registers. The search builds its own.
-    #[inline(always)]
-    pub(crate) fn filtered_within(&self, other: &Placed<'_, V>, distance: f64) -> bool {
         let filtered = match self.convex_pair(other) {
             Some(pair) if V::DIM == 2 => pair.filtered(distance),
             _ => Err(None),
@@ -93,12 +88,15 @@ impl<V: Vector> Placed<'_, V> {
 
     #[inline(never)]
     fn any_separation(&self, other: &Placed<'_, V>) -> Separation<V> {
-        if let Some(pair) = self.convex_pair(other)
-            && let Some(separation) = pair.direct_separation()
-        {
-            return separation;
-        }
-        self.searched_separation(other)
+        // The operations are the same at every level. Wider instruction sets spend fewer moves on them.
+        with_simd!(_simd => {
+            if let Some(pair) = self.convex_pair(other)
+                && let Some(separation) = pair.direct_separation()
+            {
+                return separation;
+            }
+            self.searched_separation(other)
+        })
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! A convex hull, with what support searches and contact patches need to know of it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::atlas::Atlas;
 use super::{Outline, Oval, hull2, hull3};
@@ -36,7 +37,7 @@ pub(crate) struct Hull<V> {
     pub lowest_bit: i32,
     /// Empty where there is an outline.
     pub atlas: Atlas,
-    pub outline: Option<Box<Outline>>,
+    pub outline: Option<Arc<Outline>>,
     pub oval: Option<Oval>,
     /// Every edge in both directions, ordered by the vertex that it leaves.
     links: Vec<Link>,
@@ -53,7 +54,7 @@ impl<V: Vector> Hull<V> {
             hull3::hull(&points)
         };
         hull.lowest_bit = lowest_bit_of(&hull.vertices);
-        (hull.outline, hull.oval) = (Outline::of_ring(&hull.vertices).map(Box::new), Oval::within(&hull));
+        (hull.outline, hull.oval) = (Outline::of_ring(&hull.vertices).map(Arc::new), Oval::within(&hull));
         if hull.outline.is_none() {
             hull.atlas = Atlas::of(&hull);
         }

@@ -28,20 +28,21 @@ impl<V: Vector> Pair<'_, V> {
         let (frame, spans) = (&self.b_in_a, self.b_in_a.rotation.abs());
         let a_in_b = frame.unapply(V::ZERO);
         let (of_a, of_b) = (frame.origin.abs() - a - spans.apply(b), a_in_b.abs() - b - spans.unapply(a));
-        let [(own, own_gap), (other, other_gap)] = [of_a, of_b].map(|gaps| highest((0..V::DIM).map(|i| gaps[i])));
+        let (own, own_gap) = highest((0..V::DIM).map(|i| of_a[i]));
+        let (other, other_gap) = highest((0..V::DIM).map(|i| of_b[i]));
         let facing = |way: V| way * 1f64.copysign(way.dot(frame.origin));
-        let on_b = |normal: V| frame.apply(furthest(b, -frame.rotation.unapply(normal), a_in_b));
+
         let face_gap = larger(own_gap, other_gap);
         let (distance, normal, mut point) = match self.widest_edges(a, b) {
             Some((gap, [own, other])) if gap > face_gap + FACES_FIRST * self.size => {
                 let normal = facing(V::from_3d(own.cross(other)).unit()?);
                 let (start, across) = (furthest(a, normal, V::ZERO), other.cross(normal.to_3d()));
-                let along = (on_b(normal) - start).to_3d().dot(across) / own.dot(across);
+                let along = (self.lowest_of_box(b, normal) - start).to_3d().dot(across) / own.dot(across);
                 (gap, normal, start + V::from_3d(own) * along)
             }
             _ if own_gap >= other_gap => {
                 let normal = facing(V::axis(own));
-                (face_gap, normal, on_b(normal) - normal * face_gap)
+                (face_gap, normal, self.lowest_of_box(b, normal) - normal * face_gap)
             }
             _ => {
                 let normal = facing(frame.rotation.apply(V::axis(other)));
@@ -66,6 +67,11 @@ impl<V: Vector> Pair<'_, V> {
             point = frame.apply(on_b) - normal * distance;
         }
         None
+    }
+
+    #[inline(always)]
+    fn lowest_of_box(&self, b: V, normal: V) -> V {
+        self.b_in_a.apply(furthest(b, -self.b_in_a.rotation.unapply(normal), self.b_in_a.unapply(V::ZERO)))
     }
 
     /// The widest gap across an edge of each box, and the directions of those edges. There is none in 2D.

@@ -4,8 +4,7 @@
 //! adds 120u, so each gap is within the slack.
 
 use super::{Proved, Relative};
-use crate::convex::Pair;
-use crate::math::{Lanes, Trio, Vector, VectorExt, larger};
+use crate::math::{Lanes, Trio};
 
 /// Turning a box until two edges at a small sine `s` are parallel moves it, and every gap across a face, by at most
 /// `π/2 · s` of the size each.
@@ -68,7 +67,7 @@ pub(crate) fn point_and_box<T: Lanes>(pair: &Relative<T>, centers: [Trio<T>; 2],
     #[inline(always)]
     fn signed_distance<T: Lanes>(point: Trio<T>, half: Trio<T>) -> T {
         let (gaps, zero) = (point.abs() - half, half.0.constant(0.0));
-        let outside = Trio(gaps.0.at_least(zero), gaps.1.at_least(zero), gaps.2.at_least(zero));
+        let outside = gaps.at_least(zero);
         outside.dot(outside).root() + gaps.highest().at_most(zero)
     }
     // Each centre is measured against the other box. One is the distance, and the other is no less.
@@ -78,10 +77,14 @@ pub(crate) fn point_and_box<T: Lanes>(pair: &Relative<T>, centers: [Trio<T>; 2],
     Proved::by_distance(distance, pair.limit, pair.slack)
 }
 
+/// Takes the second rectangle's frame in the first one's as cosine, sine and origin, and gives the widest gap.
 #[inline(always)]
-pub(super) fn rectangles<V: Vector>(pair: &Pair<'_, V>, a: V, b: V, limit: f64) -> Proved {
-    let (rotation, offset) = (pair.b_in_a.rotation, pair.b_in_a.origin);
-    let spans = rotation.abs();
-    let gaps = (offset.abs() - a - spans.apply(b)).upper(rotation.unapply(offset).abs() - b - spans.unapply(a));
-    Proved::by_widest_gap(larger(gaps[0], gaps[1]), limit, pair.slack)
+pub(crate) fn rectangles<T: Lanes>([cos, sin, x, y]: [T; 4], a: [T; 2], b: [T; 2]) -> T {
+    #[inline(always)]
+    fn across_sides<T: Lanes>([x, y]: [T; 2], [cos, sin]: [T; 2], own: [T; 2], other: [T; 2]) -> T {
+        let width = cos.times_plus(other[0], sin.times_plus(other[1], own[0]));
+        (x.size() - width).at_least(y.size() - sin.times_plus(other[0], cos.times_plus(other[1], own[1])))
+    }
+    let (spans, seen_from_b) = ([cos.size(), sin.size()], [x.times_plus(cos, y * sin), y * cos - x * sin]);
+    across_sides([x, y], spans, a, b).at_least(across_sides(seen_from_b, spans, b, a))
 }

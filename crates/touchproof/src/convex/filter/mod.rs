@@ -11,10 +11,11 @@ mod segments;
 
 pub(crate) use balls::{ball_separation, balls_within};
 pub(super) use boxes::BoxGaps;
-pub(crate) use boxes::{boxes, point_and_box};
+pub(crate) use boxes::{boxes, point_and_box, rectangles};
 pub(crate) use ovals::ovals;
+pub(crate) use polygons::widest_gap;
 pub(super) use polygons::{edge_gaps, with_outlines};
-pub(crate) use relative::Relative;
+pub(crate) use relative::{Relative, SINGLE_ERROR, in_single_range};
 pub(super) use segments::nearest_shares;
 pub(crate) use segments::segments;
 
@@ -45,7 +46,7 @@ impl Proved {
     /// Sorts the widest gap on all the axes that could part two cores. Where they are apart it may be short of the
     /// distance.
     #[inline(always)]
-    fn by_widest_gap<T: Lanes>(gap: T, limit: T, slack: T) -> Self {
+    pub fn by_widest_gap<T: Lanes>(gap: T, limit: T, slack: T) -> Self {
         Self { apart: gap.exceeds(limit + slack), touching: (-slack).exceeds(gap) }
     }
 
@@ -64,21 +65,36 @@ pub(crate) struct Sifted<T> {
 }
 
 impl<T: Lanes> Sifted<T> {
-    /// A direction in the first shape's frame, of a length near enough to 1 for a search to start from.
+    /// With no lane open.
+    #[inline(always)]
+    pub fn closed(proved: Proved, like: T) -> Self {
+        Self { proved, open: 0, direction: Trio(like, like, like) }
+    }
+
+    /// A unit direction in the first shape's frame, for a search to start from.
     #[inline(always)]
     pub fn start(&self, lane: usize) -> Option<Vec3> {
-        const SOUND: std::ops::Range<f64> = 1e-6..1e6;
-        Some(self.direction.lane(lane)).filter(|way| self.open >> lane & 1 != 0 && SOUND.contains(&way.taxicab()))
+        let direction = self.direction.lane(lane);
+        (self.open >> lane & 1 != 0 && direction.length_squared().is_finite()).then(|| direction.unit())?
     }
 }
 
 impl<V: Vector> Pair<'_, V> {
+    /// In 2D, the second frame in the first as cosine, sine and origin.
+    #[inline(always)]
+    fn planar_frame(&self) -> [f64; 4] {
+        let (along, origin) = (self.b_in_a.rotation.columns[0], self.b_in_a.origin);
+        [along[0], along[1], origin[0], origin[1]]
+    }
+
     /// Whether the pieces are within `distance` of each other; or else maybe a direction in which a search may start.
     #[inline(always)]
     pub fn filtered(&self, distance: f64) -> Result<bool, Option<V>> {
         let (a, b, limit) = (&self.a.convex.core, &self.b.convex.core, self.radii() + distance);
         let proved = match (a, b) {
-            (&Core::Cuboid(a), &Core::Cuboid(b)) if V::DIM == 2 => boxes::rectangles(self, a, b, limit),
+            (&Core::Cuboid(a), &Core::Cuboid(b)) if V::DIM == 2 => {
+                Proved::by_widest_gap(rectangles(self.planar_frame(), [a[0], a[1]], [b[0], b[1]]), limit, self.slack)
+            }
             (&Core::Cuboid(a), &Core::Cuboid(b)) => boxes(&Relative::of(self, limit), Trio::of(a), Trio::of(b)),
             (Core::Point(_), Core::Cuboid(_)) | (Core::Cuboid(_), Core::Point(_)) => match self.point_and_box_gap() {
                 Some(gap) => Proved::by_distance(gap.distance, limit, self.slack),

@@ -4,8 +4,9 @@
 //! by the limit. That body holds the ellipsoid `{S y : |y| ≤ 1}`, where `S` is the sum of both ovals' matrices and the
 //! limit, and it holds its support points `s`. So it holds `t = Σ w s + S y` wherever `w ≥ 0` and `Σ w + |y| ≤ 1`.
 //!
-//! The normal of the ellipsoid at `y` is also a good guess at a separating axis. Each round tries that axis, and then
-//! gives its support point the weight that lowers `Σ w + |y|` most. Three rounds settle nine in ten close pairs.
+//! The normal of the ellipsoid at `y = S⁻¹ t` is a good first guess at a separating axis, and the two settle five in
+//! six close pairs. For the rest, three points of the body make a portal that `t` looks through. Its normal is the next
+//! axis, whose support point replaces a corner: the simplex method for the least `Σ w`.
 //!
 //! Support points are found in `f32`, so `u` is its rounding. That moves `S` by 170u of its norm `T`, and the points by
 //! 130u of size. Inverting `S` and the products with the inverse act like a further 100u of size. All of that is within
@@ -19,7 +20,12 @@ use super::{Proved, Relative, Sifted};
 use crate::math::{Lanes, MOST_LANES, Trio, Vec3, lanes_in, with_simd};
 use crate::shape::{Core, Oval};
 
-const ROUNDS: usize = 3;
+/// One close pair in several hundred needs more.
+const ROUNDS: usize = 9;
+/// A support point must lie beyond the portal by this factor, or the search has stalled.
+const PROGRESS: f64 = 1.00001;
+/// Added to the corners' weights, as a share of the portal's volume. They differ, so that corners of no weight never tie.
+const LEAST_WEIGHTS: Vec3 = Vec3::new(1e-7, 2e-7, 3e-7);
 /// Added to a direction's square, so that one too short for `f32` proves nothing.
 const SHORTEST_SQUARE: f64 = f32::MIN_POSITIVE as f64;
 /// Where rounding could change `|y|` by more, the inverse is too poor for the bound to hold.
@@ -43,7 +49,7 @@ fn adjugate_of_sum<T: Lanes>(pair: &Relative<T>, a: &[Trio<T>; 3], b: &[Trio<T>;
     let mut across = Trio(a[1].2, a[2].0, a[0].1);
     for (column, of_b) in pair.columns.iter().zip(b) {
         let turned = of_b.through(&pair.columns);
-        (diagonal, across) = (diagonal + turned * *column, across + turned.next() * column.last());
+        (diagonal, across) = (turned.times_plus(*column, diagonal), turned.next().times_plus(column.last(), across));
     }
     let adjugate = symmetric(
         diagonal.next() * diagonal.last() - across * across,
@@ -86,32 +92,77 @@ pub(crate) fn ovals<'c, S: Simd, T: Lanes>(
     let (zero, one, slack) = (like.constant(0.0), like.constant(1.0), pair.size * like.constant(SINGLE_ERROR));
     let (adjugate, determinant) = adjugate_of_sum(pair, &matrix(like, |i| oval(i, 0)), &matrix(like, |i| oval(i, 1)));
     let norm = like.gather(|i| oval(i, 0).longest + oval(i, 1).longest) + pair.limit + slack;
-    let (doubt, inverse) = (slack * norm * norm, one / determinant);
-    let mut open =
-        (determinant * like.constant(MOST_DOUBT)).exceeds(doubt) & in_single_range(pair.size) & pair.in_range;
+    // Points go through the adjugate, scaled to stay in range. That takes the ellipsoid to a ball of radius `unit`.
+    let scale = one / (norm * norm * norm);
+    let (unit, doubt) = (determinant * scale, slack / norm);
+    let whiten = [adjugate[0].scaled(scale), adjugate[1].scaled(scale), adjugate[2].scaled(scale)];
     let step = pair.place(Trio::gather(like, |i| oval(i, 1).center)) - Trio::gather(like, |i| oval(i, 0).center);
-    let (mut rest, mut budget) = (step.through(&adjugate).scaled(inverse), one - doubt * inverse);
-    let (mut proved, mut round) = (Proved::default(), 0);
-    loop {
-        let (square, direction) = (rest.dot(rest), rest.through(&adjugate).scaled(inverse));
-        proved.touching |= open & budget.exceeds(zero) & (budget * budget).exceeds(square);
-        open &= !proved.touching;
-        if open == 0 || round == ROUNDS {
-            return Sifted { proved, open, direction: direction.scaled(pair.size) };
+    let (target, room) = (step.through(&whiten), unit - doubt);
+    let sound = (unit * like.constant(MOST_DOUBT)).exceeds(doubt) & in_single_range(pair.size) & pair.in_range;
+    let mut proved = Proved { apart: 0, touching: sound & (room * room).exceeds(target.dot(target)) };
+    let (mut live, mut direction) = (sound & !proved.touching, target.through(&whiten));
+    // Mirrored, the target looks through the ball's three poles.
+    let mirror = Trio(target.0.pick(zero, one, -one), target.1.pick(zero, one, -one), target.2.pick(zero, one, -one));
+    let mut portal =
+        Portal::new([Trio(unit, zero, zero), Trio(zero, unit, zero), Trio(zero, zero, unit)], target.abs());
+    for _ in 0..ROUNDS {
+        if live == 0 {
+            break;
         }
-        let on_a = supports(simd, open, |i| core(i, 0), direction);
-        let corner = pair.place(supports(simd, open, |i| core(i, 1), -direction.back_through(&pair.columns))) - on_a;
+        let on_a = supports(simd, live, |i| core(i, 0), direction);
+        let corner = pair.place(supports(simd, live, |i| core(i, 1), -direction.back_through(&pair.columns))) - on_a;
         let length = (direction.dot(direction) + like.constant(SHORTEST_SQUARE)).root();
-        proved.apart |= open & corner.dot(direction).exceeds((pair.limit + slack) * length);
-        open &= !proved.apart;
-        if open == 0 {
-            return Sifted { proved, open, direction };
+        proved.apart |= live & corner.dot(direction).exceeds((pair.limit + slack) * length);
+        live &= !proved.apart;
+        if live == 0 {
+            break;
         }
-        let point = (step - corner).plus(direction, pair.limit / length).through(&adjugate).scaled(inverse);
-        let (reach, along) = (point.dot(point), point.dot(rest));
-        let aside = ((square * reach - along * along) / (reach - one)).at_least(zero).root();
-        let weight = (along - aside).at_least(zero) * (one / reach);
-        (rest, budget, round) = (rest.plus(point, -weight), budget - weight, round + 1);
+        live &= portal.take((step - corner).plus(direction, pair.limit / length).through(&whiten) * mirror);
+        proved.touching |= live & portal.holds_target(room, unit);
+        live &= !proved.touching;
+        direction = ((portal.sides[0] + portal.sides[1] + portal.sides[2]) * mirror).through(&whiten);
+    }
+    Sifted { proved, open: sound, direction }
+}
+
+/// Three points of the body, between which the target is seen from its centre.
+struct Portal<T> {
+    corners: [Trio<T>; 3],
+    target: Trio<T>,
+    /// For each corner, the cross product of the other two.
+    sides: [Trio<T>; 3],
+    volume: T,
+    /// The target's weights on the corners, times the volume.
+    weights: Trio<T>,
+}
+
+impl<T: Lanes> Portal<T> {
+    #[inline(always)]
+    fn new(corners @ [p, q, r]: [Trio<T>; 3], target: Trio<T>) -> Self {
+        let sides = [q.cross(r), r.cross(p), p.cross(q)];
+        let weights = target.back_through(&sides).at_least(p.0.constant(0.0));
+        Self { corners, target, sides, volume: p.dot(sides[0]), weights }
+    }
+
+    /// Puts a point in place of the corner whose weight it would use up first. Gives the lanes in which that helps.
+    #[inline(always)]
+    fn take(&mut self, point: Trio<T>) -> u32 {
+        let (shares, like) = (point.back_through(&self.sides), self.volume);
+        let weights = self.weights.plus(Trio::gather(like, |_| LEAST_WEIGHTS), self.volume);
+        let rates = Trio(shares.0 / weights.0, shares.1 / weights.1, shares.2 / weights.2);
+        let ([p, q, r], top) = (self.corners, rates.highest());
+        let advanced = shares.sum().exceeds(self.volume * like.constant(PROGRESS));
+        let corners =
+            [p.kept_where(top, rates.0, point), q.kept_where(top, rates.1, point), r.kept_where(top, rates.2, point)];
+        *self = Self::new(corners, self.target);
+        advanced
+    }
+
+    /// Whether `Σ w + |y| < room / unit`. What the weights miss is measured, so they need not be right.
+    #[inline(always)]
+    fn holds_target(&self, room: T, unit: T) -> u32 {
+        let missed = (self.target.scaled(self.volume) - self.weights.through(&self.corners)).abs().sum();
+        (room * self.volume).exceeds(self.weights.sum().times_plus(unit, missed) + unit.constant(T::TINY))
     }
 }
 

@@ -25,8 +25,7 @@ pub(in crate::convex) fn with_outlines<V: Vector, T>(
     }
     let (mut first, mut second) = (None, None);
     let (a, b) = (outline(&pair.a.convex.core, &mut first)?, outline(&pair.b.convex.core, &mut second)?);
-    let (along, origin) = (pair.b_in_a.rotation.columns[0], pair.b_in_a.origin);
-    Some(work(a, b, [along[0], along[1], origin[0], origin[1]]))
+    Some(work(a, b, pair.planar_frame()))
 }
 
 /// `a b + c`. Single precision only yields verdicts, so it may round once.
@@ -63,11 +62,14 @@ pub(in crate::convex) fn edge_gaps<S: Simd, F: SimdFloat<S>>(
     [gaps_beyond(a, b, [cos, sin, x, y]), gaps_beyond(b, a, undone)]
 }
 
-fn widest_gap(a: &Outline, b: &Outline, cos: f32, sin: f32, x: f32, y: f32) -> f32 {
-    with_simd!(simd => {
-        let [of_a, of_b]: [f32x8<_>; 2] = edge_gaps(simd, &a.single, &b.single, [cos, sin, x, y]);
-        of_a.max(of_b).reduce_max()
-    })
+#[inline(always)]
+pub(crate) fn widest_gap<S: Simd>(simd: S, a: &Outline, b: &Outline, frame: [f32; 4]) -> f32 {
+    let [of_a, of_b]: [f32x8<S>; 2] = edge_gaps(simd, &a.single, &b.single, frame);
+    of_a.max(of_b).reduce_max()
+}
+
+fn one_pair(a: &Outline, b: &Outline, cos: f32, sin: f32, x: f32, y: f32) -> f32 {
+    with_simd!(simd => widest_gap(simd, a, b, [cos, sin, x, y]))
 }
 
 #[inline(always)]
@@ -75,7 +77,7 @@ pub(super) fn polygons<V: Vector>(pair: &Pair<'_, V>, limit: f64) -> Proved {
     let widest = with_outlines(
         pair,
         #[inline(always)]
-        |a, b, [cos, sin, x, y]| widest_gap(a, b, cos as f32, sin as f32, x as f32, y as f32),
+        |a, b, [cos, sin, x, y]| one_pair(a, b, cos as f32, sin as f32, x as f32, y as f32),
     );
     match widest {
         Some(gap) if SINGLE_SIZES.contains(&pair.size) => {

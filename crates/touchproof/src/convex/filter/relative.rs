@@ -7,7 +7,7 @@ use crate::exact::PAIR_ERROR;
 use crate::math::{Lanes, Pose, ROUNDING, Trio, Vec3, Vector, power_of_two};
 
 /// [`PAIR_ERROR`] with the rounding of `f32`.
-pub(super) const SINGLE_ERROR: f64 = PAIR_ERROR / ROUNDING * (f32::EPSILON as f64 / 2.0);
+pub(crate) const SINGLE_ERROR: f64 = PAIR_ERROR / ROUNDING * (f32::EPSILON as f64 / 2.0);
 /// Between these sizes, products of three lengths stay normal in `f32`, even where each is as short as the slack.
 pub(super) const SINGLE_SIZES: Range<f64> = power_of_two(-24)..power_of_two(28);
 /// Longer quaternions could overflow `f32`.
@@ -70,7 +70,7 @@ impl<T: Lanes> Relative<T> {
 }
 
 #[inline(always)]
-pub(super) fn in_single_range<T: Lanes>(size: T) -> u32 {
+pub(crate) fn in_single_range<T: Lanes>(size: T) -> u32 {
     size.exceeds(size.constant(SINGLE_SIZES.start)) & size.constant(SINGLE_SIZES.end).exceeds(size)
 }
 

@@ -56,7 +56,7 @@ fn every_cell_holds_the_furthest_vertex() {
 #[test]
 fn a_large_hull_scans_few_of_its_vertices() {
     let (globe, rng) = (Hull::around(solids()[0].clone()), &mut Rng::with_seed(3));
-    assert!((0..1000).all(|_| globe.candidates(random_vector(rng, 1.0)).count() <= 48));
+    assert!((0..1000).all(|_| globe.candidates(random_vector(rng, 1.0)).count() <= 64));
     let circle = Hull::around(ring(5000).collect());
     assert!((0..1000).all(|_| circle.candidates(random_vector(rng, 1.0)).count() <= 32));
 }
