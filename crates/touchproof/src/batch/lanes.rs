@@ -50,17 +50,27 @@ fn in_groups<V: Sift>(pairs: &[PlacedPair<'_, V>], verdicts: &mut [bool]) {
         if !(a.geometry.sketch.ball_radius + b.geometry.sketch.ball_radius).is_nan() {
             place += run_of_balls(&pairs[place..], &mut verdicts[place..]);
             continue;
-        } else if let Some(family) = family(a, b) {
-            let group = &mut groups[family as usize];
-            (group.pairs[group.count % WIDTH], group.places[group.count % WIDTH]) = (pair, place);
-            group.count += 1;
-            if group.count == WIDTH {
-                group.settle(family, verdicts);
-            }
-        } else {
-            verdicts[place] = a.any_within(b, 0.0);
         }
-        place += 1;
+        let Some(family) = family(a, b) else {
+            verdicts[place] = a.any_within(b, 0.0);
+            place += 1;
+            continue;
+        };
+        let (group, shared) = (&mut groups[family as usize], shared_families(pair));
+        // Most batches hold long runs of one kind, which need not wait.
+        if group.count == 0
+            && let Some(run) = pairs[place..].first_chunk::<WIDTH>()
+            && run.iter().fold(true, |alike, pair| alike & (shared_families(pair) == shared))
+        {
+            *group = Group { pairs: run.each_ref(), places: std::array::from_fn(|lane| place + lane), count: WIDTH };
+            place += WIDTH;
+        } else {
+            (group.pairs[group.count % WIDTH], group.places[group.count % WIDTH]) = (pair, place);
+            (group.count, place) = (group.count + 1, place + 1);
+        }
+        if group.count == WIDTH {
+            group.settle(family, verdicts);
+        }
     }
     for (family, group) in Family::ALL.into_iter().zip(&mut groups).filter(|(_, group)| group.count > 0) {
         let (pair, place) = (group.pairs[0], group.places[0]);
@@ -68,6 +78,11 @@ fn in_groups<V: Sift>(pairs: &[PlacedPair<'_, V>], verdicts: &mut [bool]) {
         group.places[group.count..].fill(place);
         group.settle(family, verdicts);
     }
+}
+
+#[inline(always)]
+fn shared_families<V: Vector>((a, b): &PlacedPair<'_, V>) -> u8 {
+    a.geometry.sketch.families & b.geometry.sketch.families
 }
 
 /// Balls take less time than packing would. Answers the first pair and those balls that follow, and tells how many.

@@ -10,11 +10,13 @@ use super::gjk::{CoreGap, STRAY};
 use super::grid::{Plane, exact_height, scale_for, snapped, spanning};
 use super::queue::Queue;
 use super::simplex::{Corner, Simplex};
-use crate::math::{Vector, VectorExt};
+use crate::math::{Vector, VectorExt, larger, smaller};
 use crate::shape::Polytope;
 
 /// A point must be this many steps of the grid beyond a plane to count as new.
 const PROGRESS: f64 = 2.0;
+/// Snapping moves a side and a way out by under a step each.
+const CEILING_MARGIN: f64 = 8.0;
 const INLINE_CORNERS: usize = 48;
 
 /// The difference has no thickness to speak of along this unit direction.
@@ -24,6 +26,8 @@ pub(super) struct Flat<V>(pub V);
 #[derive(PartialEq)]
 pub(super) enum Next {
     Grow,
+    /// The same, with the promise that no side will be skipped.
+    GrowAlways,
     Skip,
     Stop,
 }
@@ -37,7 +41,7 @@ struct Expansion<'p, 'a, V: Vector> {
 impl<V: Vector> Pair<'_, V> {
     /// The shortest move that parts cores that overlap, or very nearly do.
     pub(super) fn depth(&self, start: &Simplex<V>) -> Result<CoreGap<V>, Flat<V>> {
-        self.expand(start, |_, _, _| Next::Grow)
+        self.expand(start, |_, _, _| Next::GrowAlways)
     }
 
     /// The same search, in which `steer` gets each nearest side's outward normal, its depth and the point beyond it.
@@ -122,12 +126,15 @@ impl<V: Vector> Expansion<'_, '_, V> {
             polytope.start([0, 1, 2, 3], plane);
         }
         let (mut queue, mut queued) = (Queue::default(), 0);
+        // A side beyond the shallowest way out so far can never be the nearest.
+        let mut ceiling = f64::INFINITY;
         loop {
             let fresh = &mut polytope.triangles[queued..];
             fresh.iter_mut().for_each(|side| side.data = Plane::through(self.points(side.corners)));
-            fresh.iter().zip(queued..).for_each(|(side, index)| queue.push(side.data.offset, index));
+            let hopeful = fresh.iter().zip(queued..).filter(|(side, _)| side.data.offset <= ceiling);
+            hopeful.for_each(|(side, index)| queue.push(side.data.offset, index));
             queued = polytope.triangles.len();
-            // Every live side is in the queue, and there always are some unless all were skipped.
+            // The nearest live side is in the queue, unless all were skipped.
             let nearest = std::iter::from_fn(|| queue.pop()).find(|&i| polytope.triangles[i].live).unwrap_or_default();
             let Plane { normal, offset } = polytope.triangles[nearest].data;
             let (apex, corner) = self.furthest(normal);
@@ -136,6 +143,8 @@ impl<V: Vector> Expansion<'_, '_, V> {
                 return self.finish(&polytope, nearest, corner);
             } else if next == Next::Skip {
                 continue;
+            } else if next == Next::GrowAlways {
+                ceiling = smaller(ceiling, larger(apex.dot(normal), 0.0) + CEILING_MARGIN);
             }
             self.corners.push((apex, corner));
             let index = self.corners.len() as u32 - 1;

@@ -3,7 +3,7 @@
 use super::Pair;
 use super::simplex::Simplex;
 use crate::exact::{Fixed, FixedVec, two_sum};
-use crate::math::{Pose, Rotation, Vector, lanes_in, power_of_two};
+use crate::math::{Pose, Rotation, Vector, lanes_in};
 use crate::shape::{Convex, Core};
 
 /// No height, volume or square below is wrong by more. In steps of 2⁻¹¹⁶, with every length under 1:
@@ -49,7 +49,7 @@ fn turn<V: Vector>(pose: &Pose<V>) -> ([FixedVec<V>; 3], Fixed) {
 
 /// The power of two that takes a normal number to between a half and 1.
 fn scale_under_one(value: f64) -> f64 {
-    power_of_two(-1 - libm::ilogb(value))
+    0.5 / f64::from_bits(value.to_bits() & f64::INFINITY.to_bits())
 }
 
 impl<V: Vector> Pair<'_, V> {

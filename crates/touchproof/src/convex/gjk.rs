@@ -74,6 +74,8 @@ impl<V: Vector> Pair<'_, V> {
             let corner = self.lowest_along(direction);
             if self.is_beyond(corner.point, direction, limit) {
                 return Verdict::Apart(direction);
+            } else if simplex.corners().iter().any(|old| old.point == corner.point) && nearest.is_finite() {
+                break;
             }
             simplex.push(corner);
             let Some(foot) = simplex.reduce(self.slack) else { return Verdict::Touching };
@@ -89,7 +91,7 @@ impl<V: Vector> Pair<'_, V> {
     }
 
     /// The distance between the cores, searching first along `direction`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn search(&self, mut direction: V, simplex: &mut Simplex<V>) -> Search<V> {
         let mut foot = Foot::default();
         let (mut upper, mut lower, mut normal, mut stalls) = (f64::INFINITY, f64::NEG_INFINITY, V::ZERO, 0);

@@ -31,6 +31,12 @@ fn whole(vector: Vec3) -> [i128; 3] {
     <[f64; 3]>::from(vector).map(|x| i128::from(x as i64))
 }
 
+/// A coordinate of a normal as a float. Both parts convert exactly, which is quicker than converting the whole.
+#[inline(always)]
+fn rounded(whole: i128) -> f64 {
+    ((whole >> GRID_BITS) as i64) as f64 * power_of_two(GRID_BITS) + (whole as i64 & ((1 << GRID_BITS) - 1)) as f64
+}
+
 #[inline(never)]
 fn exact_normal<V: Vector>(corners: [V; 3]) -> [i128; 3] {
     let [[x, y, z], [a, b, c]] = spanning(corners).map(whole);
@@ -55,7 +61,7 @@ impl<V: Vector> Plane<V> {
         let [first, second] = spanning(corners);
         let mut normal = first.cross(second);
         if normal.taxicab() <= WELL_SHAPED * first.taxicab() * second.taxicab() {
-            normal = exact_normal(corners).map(|x| x as f64).into();
+            normal = exact_normal(corners).map(rounded).into();
         }
         // Whole numbers make a normal of length at least 1, or none.
         let normal = V::from_3d(normal) * (1.0 / larger(normal.length(), 1.0));

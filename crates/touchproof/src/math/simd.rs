@@ -24,7 +24,8 @@ macro_rules! with_simd {
             #[cfg(target_arch = "aarch64")]
             $crate::math::with_simd!(@offer 'chosen, level.as_neon(), $simd => $work);
             if cfg!(test) || !cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
-                break 'chosen $scalar;
+                let scalar = $scalar;
+                break 'chosen scalar;
             }
             unreachable!("{level:?} lacks what every processor of its kind has")
         }

@@ -177,7 +177,9 @@ impl Atlas {
                     + f64x8::load_array_ref(simd, &rows[1]) * y
                     + f64x8::load_array_ref(simd, &rows[2]) * z;
                 let top = heights.reduce_max();
-                let lane = heights.simd_eq(top).to_bitmask().trailing_zeros() as usize % WIDTH;
+                let (low, high) = heights.split();
+                let tops = low.simd_eq(top).to_bitmask() | high.simd_eq(top).to_bitmask() << (WIDTH / 2);
+                let lane = tops.trailing_zeros() as usize % WIDTH;
                 (slot, best) = (select_unpredictable(top > best, (first + index) * WIDTH + lane, slot), larger(top, best));
             }
             slot

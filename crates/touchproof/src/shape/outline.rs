@@ -63,6 +63,12 @@ impl Outline {
         Vec2::new(self.double.normals[0][edge % Self::MOST_EDGES], self.double.normals[1][edge % Self::MOST_EDGES])
     }
 
+    /// The edge that a lane stands for.
+    #[inline(always)]
+    pub fn first_lane(&self, lane: usize) -> usize {
+        if lane < self.count { lane } else { lane % self.count }
+    }
+
     #[inline(always)]
     pub fn after(&self, corner: usize) -> usize {
         if corner + 1 == self.count { 0 } else { corner + 1 }

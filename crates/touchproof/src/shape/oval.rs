@@ -7,6 +7,9 @@ use crate::math::{Matrix, ROUNDING, Vec3, Vector, VectorExt, power_of_two, small
 /// The oval keeps this share of the reach clear of every face. A face's normal is within 200u, which moves a height
 /// and the oval's extent, both under twice the reach, by 800u in all. Their own rounding adds under 30u.
 const CLEAR_BY: f64 = 1024.0 * ROUNDING;
+const HELD_WITHIN: f64 = power_of_two(-32);
+/// How many times the reach a magnified oval may be, which bounds the rounding of its extent.
+const WIDEST: f64 = 4.0;
 /// Below this reach, the squares that measure an oval would underflow.
 const SMALLEST_REACH: f64 = power_of_two(-200);
 
@@ -19,6 +22,8 @@ pub(crate) struct Oval {
     pub across: Vec3,
     /// The longest half axis.
     pub longest: f64,
+    /// Magnified by this, the oval holds the core to 2⁻³⁰ of its reach. NaN where that would be far larger than it.
+    pub outer: f64,
 }
 
 impl Oval {
@@ -29,12 +34,14 @@ impl Oval {
         Some(room.insert(match *core {
             Core::Hull(ref hull) => return hull.oval.as_ref(),
             Core::Point(center) => Self { center, ..Self::default() },
-            Core::Cuboid(half) => Self { diagonal: half, longest: half.largest(), ..Self::default() },
+            Core::Cuboid(half) => {
+                Self { diagonal: half, longest: half.largest(), outer: 3f64.sqrt(), ..Self::default() }
+            }
             Core::Segment([from, to]) => {
                 let arm = (to - from) * 0.5;
                 let (Vec3 { x, y, z }, unit) = (arm, arm.unit()?);
                 let (diagonal, across) = (arm.zip(unit, |p, q| p * q), Vec3::new(y * unit.z, z * unit.x, x * unit.y));
-                Self { center: from + arm, diagonal, across, longest: arm.dot(unit) }
+                Self { center: from + arm, diagonal, across, longest: arm.dot(unit), outer: 1.0 }
             }
             _ => return None,
         }))
@@ -60,7 +67,14 @@ impl Oval {
         }
         let [x, y, z] = (shape * scale).columns;
         let (diagonal, across) = (Vec3::new(x.x, y.y, z.z), Vec3::new(y.z, z.x, x.y));
-        Some(Self { center, diagonal, across, longest: halves.largest() * scale })
+        let longest = halves.largest() * scale;
+        // Each vertex is checked against its place in the ball, so that place need not be right.
+        let place = |arm: Vec3| axes.apply(axes.unapply(arm).zip(halves, |x, half| x / (half * scale)));
+        let arms = || hull.vertices.iter().map(|vertex| vertex.to_3d() - center);
+        let outer = arms().map(|arm| place(arm).length()).fold(0.0, f64::max);
+        let is_held = |arm: Vec3| ((shape * scale).apply(place(arm)) - arm).taxicab() <= HELD_WITHIN * reach;
+        let outer = if outer * longest <= WIDEST * reach && arms().all(is_held) { outer } else { f64::NAN };
+        Some(Self { center, diagonal, across, longest, outer })
     }
 }
 

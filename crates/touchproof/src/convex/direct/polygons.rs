@@ -1,26 +1,29 @@
 //! Two small polygons. The edge with the widest gap gives the depth; where they are apart, it holds a nearest point.
 
-use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
+use fearless_simd::{f64x8, u64x8};
 
 use crate::convex::filter::edge_gaps;
 use crate::convex::gjk::CoreGap;
-use crate::math::{Frame, Matrix, Vec2, Vector, VectorExt, highest, with_simd};
+use crate::math::{Frame, Matrix, Vec2, Vector, VectorExt, larger, with_simd};
 use crate::shape::Outline;
 
-/// The first polygon or the second, and its edge with the widest gap.
-fn widest_edge(a: &Outline, b: &Outline, cos: f64, sin: f64, x: f64, y: f64) -> usize {
+/// The edge with the widest gap, counting the second polygon's after the first's.
+fn widest_edge(a: &Outline, b: &Outline, frame: &[f64; 4]) -> usize {
+    // Each gap carries its edge's number in its last bits, which changes it by under 32u of itself.
+    const NUMBERS: u64 = 2 * Outline::MOST_EDGES as u64 - 1;
     with_simd!(simd => {
-        let [of_a, of_b]: [f64x8<_>; 2] = edge_gaps(simd, &a.double, &b.double, [cos, sin, x, y]);
-        let widest = of_a.max(of_b).reduce_max();
-        let [of_a, of_b] = [of_a.simd_eq(widest).to_bitmask(), of_b.simd_eq(widest).to_bitmask()];
-        (of_a | of_b << Outline::MOST_EDGES).trailing_zeros() as usize
+        let [of_a, of_b]: [f64x8<_>; 2] = edge_gaps(simd, &a.double, &b.double, *frame);
+        let numbers = u64x8::from_fn(simd, |lane| lane as u64);
+        let of_a = f64x8::from_bits(of_a.to_bits() & !NUMBERS | numbers);
+        let of_b = f64x8::from_bits(of_b.to_bits() & !NUMBERS | (numbers + Outline::MOST_EDGES as u64));
+        (of_a.max(of_b).reduce_max().to_bits() & NUMBERS) as usize
     })
 }
 
 #[inline(always)]
 pub(super) fn gap(a: &Outline, b: &Outline, [cos, sin, x, y]: [f64; 4], slack: f64) -> Option<CoreGap<Vec2>> {
-    let edge = widest_edge(a, b, cos, sin, x, y);
+    let edge = widest_edge(a, b, &[cos, sin, x, y]);
     let rotation = Matrix { columns: [Vec2::new(cos, sin), Vec2::new(-sin, cos), Vec2::ZERO] };
     if edge < Outline::MOST_EDGES {
         return from_edge(a, edge, b, &Frame { rotation, origin: Vec2::new(x, y) }, slack);
@@ -31,12 +34,24 @@ pub(super) fn gap(a: &Outline, b: &Outline, [cos, sin, x, y]: [f64; 4], slack: f
     Some(CoreGap::new(distance, -rotation.apply(normal), [on_a, on_b]))
 }
 
+/// The place of the first of the highest, in three rounds of matches.
+#[inline(always)]
+fn highest_of_eight(value: impl Fn(usize) -> f64) -> usize {
+    #[inline(always)]
+    fn higher(p: (usize, f64), q: (usize, f64)) -> (usize, f64) {
+        (std::hint::select_unpredictable(q.1 > p.1, q.0, p.0), larger(q.1, p.1))
+    }
+    let of_two = |i: usize| higher((i, value(i)), (i + 1, value(i + 1)));
+    higher(higher(of_two(0), of_two(2)), higher(of_two(4), of_two(6))).0
+}
+
 /// The gap in the frame of `own`, given its edge with the widest gap.
 #[inline(always)]
 fn from_edge(own: &Outline, edge: usize, other: &Outline, frame: &Frame<Vec2>, slack: f64) -> Option<CoreGap<Vec2>> {
+    let edge = own.first_lane(edge);
     let (normal, ends) = (own.normal(edge), [edge, own.after(edge)]);
     let (along, inwards) = (normal.left(), frame.rotation.unapply(normal));
-    let (deepest, _) = highest((0..Outline::MOST_EDGES).map(|i| -other.corner(i).dot(inwards)));
+    let deepest = highest_of_eight(|i| -other.corner(i).dot(inwards));
     let (point, start, end) = (frame.apply(other.corner(deepest)), own.corner(edge), own.corner(ends[1]));
     let (distance, is_past) = ((point - start).dot(normal), (point - end).dot(along) > 0.0);
     if !is_past && (point - start).dot(along) >= 0.0 {

@@ -11,7 +11,8 @@
 //! Support points are found in `f32`, so `u` is its rounding. That moves `S` by 170u of its norm `T`, and the points by
 //! 130u of size. Inverting `S` and the products with the inverse act like a further 100u of size. All of that is within
 //! the slack, and changes `|y|` by at most `slack · |S⁻¹|`, where `|S⁻¹| ≤ T² / det S`. A gap along an axis is within
-//! the points' 130u, twice the 80u of the turned direction, and the 80u by which a support point may fall short.
+//! the points' 130u, twice the 80u of the turned direction, and the 80u by which a support point may fall short, or an
+//! outer oval's extent be understated.
 
 use fearless_simd::Simd;
 
@@ -58,6 +59,12 @@ fn adjugate_of_sum<T: Lanes>(pair: &Relative<T>, a: &[Trio<T>; 3], b: &[Trio<T>;
     (adjugate, adjugate[0].dot(symmetric(diagonal, across)[0]))
 }
 
+/// Never understated by underflow.
+#[inline(always)]
+fn length<T: Lanes>(vector: Trio<T>) -> T {
+    (vector.dot(vector) + vector.0.constant(SHORTEST_SQUARE)).root()
+}
+
 /// Each open lane's support point, in single precision.
 #[inline(always)]
 fn supports<'c, S: Simd, T: Lanes>(
@@ -90,7 +97,8 @@ pub(crate) fn ovals<'c, S: Simd, T: Lanes>(
 ) -> Sifted<T> {
     let like = pair.slack;
     let (zero, one, slack) = (like.constant(0.0), like.constant(1.0), pair.size * like.constant(SINGLE_ERROR));
-    let (adjugate, determinant) = adjugate_of_sum(pair, &matrix(like, |i| oval(i, 0)), &matrix(like, |i| oval(i, 1)));
+    let (of_a, of_b) = (matrix(like, |i| oval(i, 0)), matrix(like, |i| oval(i, 1)));
+    let (adjugate, determinant) = adjugate_of_sum(pair, &of_a, &of_b);
     let norm = like.gather(|i| oval(i, 0).longest + oval(i, 1).longest) + pair.limit + slack;
     // Points go through the adjugate, scaled to stay in range. That takes the ellipsoid to a ball of radius `unit`.
     let scale = one / (norm * norm * norm);
@@ -101,6 +109,14 @@ pub(crate) fn ovals<'c, S: Simd, T: Lanes>(
     let sound = (unit * like.constant(MOST_DOUBT)).exceeds(doubt) & in_single_range(pair.size) & pair.in_range;
     let mut proved = Proved { apart: 0, touching: sound & (room * room).exceeds(target.dot(target)) };
     let (mut live, mut direction) = (sound & !proved.touching, target.through(&whiten));
+    if live == 0 {
+        return Sifted::closed(proved, like);
+    }
+    // The ovals that hold the cores spare most pairs that are apart a look at their vertices.
+    let extents = length(direction.through(&of_a)) * like.gather(|i| oval(i, 0).outer)
+        + length(direction.back_through(&pair.columns).through(&of_b)) * like.gather(|i| oval(i, 1).outer);
+    proved.apart = live & step.dot(direction).exceeds((pair.limit + slack).times_plus(length(direction), extents));
+    live &= !proved.apart;
     // Mirrored, the target looks through the ball's three poles.
     let mirror = Trio(target.0.pick(zero, one, -one), target.1.pick(zero, one, -one), target.2.pick(zero, one, -one));
     let mut portal =
@@ -111,7 +127,7 @@ pub(crate) fn ovals<'c, S: Simd, T: Lanes>(
         }
         let on_a = supports(simd, live, |i| core(i, 0), direction);
         let corner = pair.place(supports(simd, live, |i| core(i, 1), -direction.back_through(&pair.columns))) - on_a;
-        let length = (direction.dot(direction) + like.constant(SHORTEST_SQUARE)).root();
+        let length = length(direction);
         proved.apart |= live & corner.dot(direction).exceeds((pair.limit + slack) * length);
         live &= !proved.apart;
         if live == 0 {

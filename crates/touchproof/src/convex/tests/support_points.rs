@@ -3,10 +3,11 @@ use std::f64::consts::TAU;
 use fastrand::Rng;
 
 use super::support::random_vector;
+use crate::convex::grid::Plane;
 use crate::exact::{IntVec, lowest_bit_of};
 use crate::math::simd::at_every_level;
 use crate::math::{ROUNDING, Vec2, Vec3, Vector, VectorExt};
-use crate::shape::{Hull, Oval};
+use crate::shape::{Convex, Core, Hull, Oval};
 
 fn ring(count: usize) -> impl Iterator<Item = Vec2> {
     (0..count).map(move |i| libm::sincos(i as f64 * TAU / count as f64)).map(|(sin, cos)| Vec2::new(cos, sin))
@@ -28,7 +29,7 @@ fn solids() -> [Vec<Vec3>; 5] {
 
 fn check<V: Vector>(points: Vec<V>) {
     let (hull, rng) = (Hull::around(points), &mut Rng::with_seed(2));
-    let unit = lowest_bit_of(&hull.vertices);
+    let (unit, convex) = (lowest_bit_of(&hull.vertices), Convex::new(Core::Hull(hull.clone().into()), 0.0));
     for round in 0..1000 {
         // Most lie within rounding of a border between cells.
         let border = V::from_fn(|_| f64::from(rng.i8(-2..=2))) + random_vector::<V>(rng, 4.0 * ROUNDING);
@@ -44,12 +45,21 @@ fn check<V: Vector>(points: Vec<V>) {
         let near_top = |vertex: &V| vertex.dot(way) >= top - 1e-12 * way.taxicab();
         let highest = hull.vertices.iter().copied().filter(near_top).map(height).max();
         assert_eq!(hull.candidates(way).filter(near_top).map(height).max(), highest, "{way:?}");
+        assert_eq!(Some(height(convex.furthest_by(way, |rival, best| height(rival) > height(best)))), highest);
     }
 }
 
 #[test]
 fn every_cell_holds_the_furthest_vertex() {
     solids().into_iter().for_each(check);
+    // Long sides that are level to within an ulp, so that a slip of a cell would lose the higher end.
+    let rng = &mut Rng::with_seed(5);
+    for _ in 0..10 {
+        let diamond = [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]].map(Vec2::from);
+        let corners = diamond.map(|corner| corner + random_vector(rng, ROUNDING / 4.0));
+        let caps = corners.iter().flat_map(|&corner| ring(16).map(move |way| corner * (1.0 - 1e-3) + way * 7e-4));
+        check(caps.chain(corners).collect());
+    }
     [7, 20, 400].into_iter().for_each(|count| check(ring(count).collect()));
 }
 
@@ -78,5 +88,16 @@ fn an_oval_lies_inside_every_face_and_nearly_meets_one() {
             crate::exact::quotient(&extent.dot(&extent), &(&room * &room), 0)
         });
         assert!(shares.fold(0.0, f64::max) > 1.0 - 1e-9);
+    }
+}
+
+#[test]
+fn a_point_in_a_plane_of_the_grid_is_never_above_it() {
+    let rng = &mut Rng::with_seed(6);
+    for _ in 0..200 {
+        let [a, b, c] = [(); 3].map(|()| random_vector::<Vec3>(rng, 1e11).map(f64::round));
+        let plane = Plane::through([a, b, c]);
+        assert!(!plane.is_below(b + c - a, || [a, b, c]));
+        assert!(plane.is_below(b + c - a + plane.normal.map(f64::signum), || [a, b, c]));
     }
 }

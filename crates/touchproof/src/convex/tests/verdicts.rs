@@ -89,3 +89,18 @@ fn tiles_are_decided_in_machine_words() {
     pairs.iter().for_each(|pair| assert_eq!(stage::<Vec2, 2>(pair), Stage::MachineWords, "{pair}"));
     check::<Vec2, 2>(&pairs);
 }
+
+#[test]
+fn faces_in_one_plane_are_told_from_faces_a_hair_apart() {
+    let rng = &mut Rng::with_seed(2);
+    let pair = |i: usize| {
+        let (gap, rotation) = ([0.0, 1e-37, -1e-37][i % 3], shape::<3>(rng, 0, 1.0).rotation);
+        let mut pyramid = |base: f64, apex: f64| {
+            let corners = [[1.0, 0.0, base], [-1.0, 1.0, base], [-1.0, -1.0, base], [0.0, 0.0, apex]];
+            Shape::convex(&corners.map(|[x, y, z]| [x + rng.f64() / 3.0, y + rng.f64() / 3.0, z]))
+                .turned(rotation.clone())
+        };
+        Pair::new("", pyramid(0.0, -1.0), pyramid(gap, 1.0))
+    };
+    check::<Vec3, 3>(&Vec::from_iter((0..90).map(pair)));
+}
