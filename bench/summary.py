@@ -1,0 +1,103 @@
+#!/usr/bin/env python3
+"""Turns runs of the benchmark into the tables and the chart of docs/performance.md.
+
+Usage: summary.py CHART.svg RUN.jsonl...   Each run is the output of --json. The tables go to standard output.
+"""
+
+import json
+import math
+import sys
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from statistics import geometric_mean, median
+
+CHARTED = {"touches": "#1f6fb4", "separation": "#d9730d", "batch": "#2e8b57"}
+TICKS = [0.5, 1, 2, 4, 8, 16, 32, 64, 128]
+LEFT, TOP, DOUBLING, BAR, GAP, MARGIN = 140, 64, 68, 11, 12, 44
+SHARES = {"machine_words_share": "machine words", "long_integers_share": "long integers"}
+
+
+@dataclass
+class Row:
+    """One case in every run."""
+
+    case: str
+    runs: list[dict[str, float]]
+    peer: str
+
+    def figure(self, key: str) -> float:
+        return median(run[key] for run in self.runs)
+
+
+def read(paths: list[str]) -> dict[str, list[Row]]:
+    groups: dict[str, dict[str, Row]] = {}
+    for line in (line for path in paths for line in Path(path).read_text().splitlines()):
+        run = json.loads(line)
+        if run["speedup"] is not None:
+            rows = groups.setdefault(run["group"], {})
+            rows.setdefault(run["case"], Row(run["case"], [], run["peer"])).runs.append(run)
+    return {group: list(rows.values()) for group, rows in groups.items()}
+
+
+def short(value: float) -> str:
+    """Two or three significant digits."""
+    return f"{value:,.{0 if value >= 100 else 1 if value >= 3 else 2}f}"
+
+
+def spread(values: list[float]) -> str:
+    return f"{short(median(values))} ({short(min(values))}–{short(max(values))})"
+
+
+def table(rows: list[Row]) -> str:
+    shares = {key: name for key, name in SHARES.items() if key in rows[0].runs[0]}
+    lines = [["case", "ours, ns", "fastest peer", "theirs, ns", "speed-up", *shares.values()]]
+    lines.append(["---", "--:", "---", "--:", "--:", *["--:"] * len(shares)])
+    for row in rows:
+        times = [short(row.figure("ours_ns")), row.peer, short(row.figure("peer_ns"))]
+        speedup = spread([run["speedup"] for run in row.runs])
+        lines.append([row.case, *times, speedup, *(f"{row.figure(key):.1%}" for key in shares)])
+    means = [geometric_mean(run["speedup"] for run in runs) for runs in zip(*(row.runs for row in rows), strict=True)]
+    lines.append(["geometric mean", "", "", "", f"**{spread(means)}**", *[""] * len(shares)])
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def chart(groups: dict[str, list[Row]]) -> str:
+    def x(speedup: float) -> float:
+        return round(LEFT + DOUBLING * math.log2(speedup / TICKS[0]), 1)
+
+    def text(left: float, top: float, words: str, anchor: str = "start", size: int = 12) -> str:
+        return f'<text x="{left}" y="{top}" text-anchor="{anchor}" font-size="{size}">{escape(words)}</text>'
+
+    cases, band = [row.case for row in groups["touches"]], len(CHARTED) * BAR + GAP
+    width, bottom = x(TICKS[-1]) + MARGIN, TOP + len(cases) * band
+    parts = [f'<rect width="{width}" height="{bottom + MARGIN}" fill="white"/>']
+    parts.append(text(LEFT, 22, "Speed-up over the fastest peer, on one thread", size=15))
+    for tick in TICKS:
+        stroke = "#222" if tick == 1 else "#ddd"
+        parts += [f'<path d="M{x(tick)} {TOP}V{bottom}" stroke="{stroke}"/>', text(x(tick), bottom + 18, f"{tick}×", "middle")]
+    parts += [text(LEFT - 8, TOP + (i + 0.6) * band, case, "end") for i, case in enumerate(cases)]
+    for place, (group, colour) in enumerate(CHARTED.items()):
+        key = LEFT + place * 110
+        parts += [f'<rect x="{key}" y="36" width="{BAR}" height="{BAR}" fill="{colour}"/>', text(key + 16, 46, group)]
+        for row in groups[group]:
+            top, speedup = TOP + cases.index(row.case) * band + GAP / 2 + place * BAR, row.figure("speedup")
+            parts.append(f'<path d="M{x(1)} {top}H{x(speedup)}v{BAR - 1}H{x(1)}z" fill="{colour}"/>')
+            parts.append(text(max(x(speedup), x(1)) + 4, top + BAR - 2, short(speedup), size=10))
+    frame = f'viewBox="0 0 {width} {bottom + MARGIN}" width="{width}" font-family="sans-serif" fill="#222"'
+    return "\n".join([f'<svg xmlns="http://www.w3.org/2000/svg" {frame}>', *parts, "</svg>\n"])
+
+
+def main() -> None:
+    if len(sys.argv) < 3 or not sys.argv[1].endswith(".svg"):
+        sys.exit(__doc__)
+    groups = read(sys.argv[2:])
+    if missing := CHARTED.keys() - groups.keys():
+        sys.exit(f"the chart needs the groups {', '.join(sorted(missing))}")
+    Path(sys.argv[1]).write_text(chart(groups), encoding="utf-8")
+    for group, rows in groups.items():
+        print(f"### {group}\n\n{table(rows)}\n")
+
+
+if __name__ == "__main__":
+    main()
