@@ -13,8 +13,8 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 CHARTED = {"touches": "#1f6fb4", "separation": "#d9730d", "batch": "#2e8b57"}
-TICKS = [0.5, 1, 2, 4, 8, 16, 32, 64, 128]
-LEFT, TOP, DOUBLING, BAR, GAP, MARGIN = 140, 64, 68, 11, 12, 44
+TICKS = [0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256]
+LEFT, TOP, DOUBLING, BAR, GAP, MARGIN = 140, 64, 62, 11, 12, 44
 SHARES = {"machine_words_share": "machine words", "long_integers_share": "long integers"}
 
 

@@ -17,15 +17,17 @@ const MOST_STEPS: usize = 12;
 /// Lengths are in units that put the pair's size under 1, times the squared norms of both rotations.
 struct FinePair<'a, V: Vector> {
     convexes: [&'a Convex<V>; 2],
-    turns: [[FixedVec<V>; 3]; 2],
+    turns: [&'a [FixedVec<V>; 3]; 2],
     offset: FixedVec<V>,
     limit: Fixed,
     scale: f64,
 }
 
 /// A rotation's rows times a factor, and that factor, which is between a quarter and 1.
+type Turn<V> = ([FixedVec<V>; 3], Fixed);
+
 #[inline(always)]
-fn turn<V: Vector>(pose: &Pose<V>) -> ([FixedVec<V>; 3], Fixed) {
+fn turn<V: Vector>(pose: &Pose<V>) -> Turn<V> {
     let parts = pose.rotation.to_array();
     let &[x, y, z, w] = parts.as_ref() else {
         let (cos, sin) = (Fixed::of(parts.as_ref()[0]), Fixed::of(parts.as_ref()[1]));
@@ -58,7 +60,8 @@ impl<V: Vector> Pair<'_, V> {
         if !self.a.inner.is_empty() || !self.b.inner.is_empty() || distance > self.size {
             return None;
         }
-        let pair = FinePair::new(self, distance);
+        let (mut a, mut b) = (turn(self.a.pose), turn(self.b.pose));
+        let pair = FinePair::new(self, distance, &mut a, &mut b);
         let (mut points, mut count) = ([FixedVec::default(); 4], start.corners().len());
         points.iter_mut().zip(start.corners()).for_each(|(point, corner)| *point = pair.corner(corner.a, corner.b));
         for _ in 0..MOST_STEPS {
@@ -88,9 +91,9 @@ impl<V: Vector> Pair<'_, V> {
 
 impl<'a, V: Vector> FinePair<'a, V> {
     #[inline(always)]
-    fn new(pair: &Pair<'a, V>, distance: f64) -> Self {
+    fn new(pair: &Pair<'a, V>, distance: f64, a: &'a mut Turn<V>, b: &'a mut Turn<V>) -> Self {
         let scale = scale_under_one(pair.size + distance);
-        let ((mut a, a_factor), (mut b, b_factor)) = (turn(pair.a.pose), turn(pair.b.pose));
+        let (&mut (ref mut a, a_factor), &mut (ref mut b, b_factor)) = (a, b);
         if V::DIM == 3 {
             (0..V::DIM).for_each(|i| (a[i], b[i]) = (a[i] * b_factor, b[i] * a_factor));
         }
@@ -119,8 +122,8 @@ impl<'a, V: Vector> FinePair<'a, V> {
         if let Core::Cuboid(half) = self.convexes[side].core {
             return V::from_fn(|i| if local.0[i] < Fixed::ZERO { -half[i] } else { half[i] });
         }
-        let height = |point: V| FixedVec::of(point * self.scale).dot(&local);
-        self.convexes[side].furthest_by(local.approximate(), |rival, best| height(rival) > height(best))
+        let step = |from: V, to: V| FixedVec::of(to * self.scale) - FixedVec::of(from * self.scale);
+        self.convexes[side].furthest_by(local.approximate(), |rival, best| step(best, rival).dot(&local) > Fixed::ZERO)
     }
 
     /// Whether a height, which is not overstated, stands for more than the limit.

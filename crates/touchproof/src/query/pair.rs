@@ -82,8 +82,12 @@ impl<V: Vector> Placed<'_, V> {
     #[inline]
     pub fn separation(&self, other: &Placed<'_, V>) -> Separation<V> {
         let radii = [self.geometry.sketch.ball_radius, other.geometry.sketch.ball_radius];
-        ball_separation([self.pose.position, other.pose.position], radii)
-            .unwrap_or_else(|| { *self }.any_separation(&{ *other }))
+        ball_separation([self.pose.position, other.pose.position], radii).unwrap_or_else(|| {
+            // Taken apart, so that a ball's answer need not pass through the memory that this one comes in.
+            let Separation { distance, normal, point_a, point_b } = { *self }.any_separation(&{ *other });
+            let [normal, point_a, point_b] = [normal, point_a, point_b].map(|vector| V::from_fn(|i| vector[i]));
+            Separation { distance, normal, point_a, point_b }
+        })
     }
 
     #[inline(never)]

@@ -146,12 +146,11 @@ impl<V: Vector> Convex<V> {
         const RIVALS_WITHIN: f64 = 32.0 * ROUNDING;
         let best = self.core.support(rough);
         let level = best.dot(rough) - RIVALS_WITHIN * self.reach * rough.taxicab() - UNDERFLOW;
-        let higher = |best: V, rival: V| {
-            if rival.dot(rough) >= level && rival != best && is_higher(rival, best) { rival } else { best }
-        };
+        let is_rival = |&vertex: &V| vertex.dot(rough) >= level && vertex != best;
+        let higher = |best: V, rival: V| if is_higher(rival, best) { rival } else { best };
         match &self.core {
-            Core::Hull(hull) => hull.candidates(rough).fold(best, higher),
-            core => core.vertices().iter().copied().fold(best, higher),
+            Core::Hull(hull) => hull.candidates(rough).filter(is_rival).fold(best, higher),
+            core => core.vertices().iter().copied().filter(is_rival).fold(best, higher),
         }
     }
 

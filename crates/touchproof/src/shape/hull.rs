@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::atlas::Atlas;
 use super::{Outline, Oval, hull2, hull3};
 use crate::exact::lowest_bit_of;
-use crate::math::{Vec2, Vector, highest};
+use crate::math::{Vec2, Vector};
 
 /// An edge, as seen from the vertex that it leaves.
 #[derive(Clone, Copy, Debug)]
@@ -84,10 +84,10 @@ impl<V: Vector> Hull<V> {
     /// The index of a vertex that is furthest along `direction`, short by at most 8u of the reach.
     #[inline(always)]
     pub fn furthest(&self, direction: V) -> usize {
-        if V::DIM == 3 || self.outline.is_none() {
-            return self.atlas.furthest(direction.to_3d());
+        match &self.outline {
+            Some(outline) if V::DIM == 2 => outline.furthest(Vec2::new(direction[0], direction[1])),
+            _ => self.atlas.furthest(direction.to_3d()),
         }
-        highest(self.vertices.iter().map(|vertex| vertex.dot(direction))).0
     }
 
     /// That vertex.

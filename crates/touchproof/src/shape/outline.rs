@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::math::{Vec2, Vector, VectorExt};
+use crate::math::{Vec2, Vector, VectorExt, larger};
 
 /// Edge `i` runs anticlockwise from corner `i`. Lanes past the last edge repeat the ring.
 #[derive(Clone, Debug)]
@@ -20,6 +20,11 @@ pub(crate) struct Outline {
     pub double: Rim<f64>,
     pub single: Rim<f32>,
     pub count: usize,
+}
+
+#[inline(always)]
+fn higher(first: (usize, f64), second: (usize, f64)) -> (usize, f64) {
+    (std::hint::select_unpredictable(second.1 > first.1, second.0, first.0), larger(second.1, first.1))
 }
 
 impl Outline {
@@ -61,6 +66,25 @@ impl Outline {
     #[inline(always)]
     pub fn normal(&self, edge: usize) -> Vec2 {
         Vec2::new(self.double.normals[0][edge % Self::MOST_EDGES], self.double.normals[1][edge % Self::MOST_EDGES])
+    }
+
+    /// The first corner that is furthest along a direction, found by a knockout with no branch to mispredict.
+    #[inline(always)]
+    pub fn furthest(&self, direction: Vec2) -> usize {
+        let first = self.highest_of_four(0, direction);
+        if self.count <= Self::MOST_EDGES / 2 {
+            return first.0;
+        }
+        higher(first, self.highest_of_four(Self::MOST_EDGES / 2, direction)).0
+    }
+
+    #[inline(always)]
+    fn highest_of_four(&self, from: usize, direction: Vec2) -> (usize, f64) {
+        let mut heights = [(from, 0.0); 4];
+        for (height, index) in heights.iter_mut().zip(from..) {
+            *height = (index, self.corner(index).dot(direction));
+        }
+        higher(higher(heights[0], heights[1]), higher(heights[2], heights[3]))
     }
 
     /// The edge that a lane stands for.

@@ -18,8 +18,11 @@ const PROJECTIONS: usize = 2;
 /// The point of a box that is furthest along a unit direction; among equals, the one nearest to `target`.
 #[inline(always)]
 fn furthest<V: Vector>(half: V, direction: V, target: V) -> V {
-    let nearest = clamped(target, half);
-    V::from_fn(|i| if direction[i].abs() < LEVEL { nearest[i] } else { half[i].copysign(direction[i]) })
+    let mut point = clamped(target, half);
+    for i in 0..V::DIM {
+        point[i] = if direction[i].abs() < LEVEL { point[i] } else { half[i].copysign(direction[i]) };
+    }
+    point
 }
 
 impl<V: Vector> Pair<'_, V> {
@@ -35,7 +38,7 @@ impl<V: Vector> Pair<'_, V> {
         let face_gap = larger(own_gap, other_gap);
         let (distance, normal, mut point) = match self.widest_edges(a, b) {
             Some((gap, [own, other])) if gap > face_gap + FACES_FIRST * self.size => {
-                let normal = facing(V::from_3d(own.cross(other)).unit()?);
+                let normal = facing(V::from_3d(own.cross(other)) / own.cross(other).length());
                 let (start, across) = (furthest(a, normal, V::ZERO), other.cross(normal.to_3d()));
                 let along = (self.lowest_of_box(b, normal) - start).to_3d().dot(across) / own.dot(across);
                 (gap, normal, start + V::from_3d(own) * along)

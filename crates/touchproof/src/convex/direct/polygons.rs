@@ -5,7 +5,7 @@ use fearless_simd::{f64x8, u64x8};
 
 use crate::convex::filter::edge_gaps;
 use crate::convex::gjk::CoreGap;
-use crate::math::{Frame, Matrix, Vec2, Vector, VectorExt, larger, with_simd};
+use crate::math::{Frame, Matrix, Vec2, Vector, VectorExt, with_simd};
 use crate::shape::Outline;
 
 /// The edge with the widest gap, counting the second polygon's after the first's.
@@ -34,24 +34,13 @@ pub(super) fn gap(a: &Outline, b: &Outline, [cos, sin, x, y]: [f64; 4], slack: f
     Some(CoreGap::new(distance, -rotation.apply(normal), [on_a, on_b]))
 }
 
-/// The place of the first of the highest, in three rounds of matches.
-#[inline(always)]
-fn highest_of_eight(value: impl Fn(usize) -> f64) -> usize {
-    #[inline(always)]
-    fn higher(p: (usize, f64), q: (usize, f64)) -> (usize, f64) {
-        (std::hint::select_unpredictable(q.1 > p.1, q.0, p.0), larger(q.1, p.1))
-    }
-    let of_two = |i: usize| higher((i, value(i)), (i + 1, value(i + 1)));
-    higher(higher(of_two(0), of_two(2)), higher(of_two(4), of_two(6))).0
-}
-
 /// The gap in the frame of `own`, given its edge with the widest gap.
 #[inline(always)]
 fn from_edge(own: &Outline, edge: usize, other: &Outline, frame: &Frame<Vec2>, slack: f64) -> Option<CoreGap<Vec2>> {
     let edge = own.first_lane(edge);
     let (normal, ends) = (own.normal(edge), [edge, own.after(edge)]);
     let (along, inwards) = (normal.left(), frame.rotation.unapply(normal));
-    let deepest = highest_of_eight(|i| -other.corner(i).dot(inwards));
+    let deepest = other.furthest(-inwards);
     let (point, start, end) = (frame.apply(other.corner(deepest)), own.corner(edge), own.corner(ends[1]));
     let (distance, is_past) = ((point - start).dot(normal), (point - end).dot(along) > 0.0);
     if !is_past && (point - start).dot(along) >= 0.0 {
