@@ -1,0 +1,160 @@
+//! JSON, files and pictures.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use serde_json::Value;
+use touchproof::{Vec2, Vec3, Vector};
+use touchproof_io::{AnySimulation, Document, Geometry, Loader, Picture, Point, SceneSpec, ShapeSpec, scenes};
+
+use crate::dimension::Either;
+use crate::numbers::{Object, pose_row, refused, table, vector};
+use crate::placed::Placed;
+use crate::world::World;
+
+fn parsed(text: &str) -> PyResult<Value> {
+    serde_json::from_str(text).map_err(refused)
+}
+
+#[pyfunction]
+pub fn answer(py: Python, pair: &str) -> PyResult<String> {
+    py.detach(|| Ok(touchproof_io::answer(&parsed(pair)?, &mut Loader::in_folder("")).map_err(refused)?.to_string()))
+}
+
+/// A file's JSON, without the liberties that people take in typing it.
+#[pyfunction]
+pub fn read_json(py: Python, path: PathBuf) -> PyResult<String> {
+    py.detach(|| Ok(Document::open(&path).map_err(refused)?.value().to_string()))
+}
+
+#[pyfunction]
+pub fn shipped_scenes() -> Vec<&'static str> {
+    scenes::names().collect()
+}
+
+#[pyfunction]
+pub fn shipped_scene(name: &str) -> Option<String> {
+    scenes::named(name).as_ref().map(Value::to_string)
+}
+
+/// Turns descriptions into what Python builds shapes from: the type, its fields, the radius and the pose's row.
+pub struct Describer<'py> {
+    py: Python<'py>,
+    dimension: usize,
+    /// Shapes that share a geometry get the same dict, so that Python builds it once.
+    seen: HashMap<*const Geometry, Bound<'py, PyDict>>,
+}
+
+impl<'py> Describer<'py> {
+    pub fn new(py: Python<'py>, dimension: usize) -> Self {
+        Self { py, dimension, seen: HashMap::new() }
+    }
+
+    pub fn describe(&mut self, spec: &ShapeSpec) -> Object<'py> {
+        let geometry = spec.geometry();
+        let fields = match self.seen.get(&std::ptr::from_ref(geometry)) {
+            Some(fields) => fields.clone(),
+            None => self.fields(geometry)?,
+        };
+        self.seen.insert(geometry, fields.clone());
+        let row = match self.dimension {
+            2 => spec.pose::<Vec2>().map(|pose| pose_row(&pose)),
+            _ => spec.pose::<Vec3>().map(|pose| pose_row(&pose)),
+        };
+        (geometry.type_name(), fields, spec.radius, row.map_err(refused)?).into_bound_py_any(self.py)
+    }
+
+    fn fields(&mut self, geometry: &Geometry) -> PyResult<Bound<'py, PyDict>> {
+        let (py, axes, fields) = (self.py, self.dimension, PyDict::new(self.py));
+        let set_vector = |name, point: &Point| fields.set_item(name, &point[..axes]);
+        match geometry {
+            Geometry::Ball => fields.set_item("dimension", axes)?,
+            Geometry::Capsule { a, b } => set_vector("a", a).and_then(|()| set_vector("b", b))?,
+            Geometry::Box { half_extents } => set_vector("half_extents", half_extents)?,
+            Geometry::Ellipsoid { radii } => set_vector("radii", radii)?,
+            Geometry::HalfSpace { normal } => set_vector("normal", normal)?,
+            Geometry::Convex { vertices } => fields.set_item("vertices", table(py, vertices, axes))?,
+            Geometry::Cylinder { half_height, radius } | Geometry::Cone { half_height, radius } => {
+                fields.set_item("half_height", half_height)?;
+                fields.set_item("radius", radius)?;
+            }
+            Geometry::Polygon(polygon) => {
+                fields.set_item("outer", table(py, &polygon.outer, axes))?;
+                fields.set_item("holes", polygon.holes.iter().map(|hole| table(py, hole, axes)).collect::<Vec<_>>())?;
+            }
+            Geometry::Mesh(mesh) => {
+                fields.set_item("vertices", table(py, &mesh.vertices, axes))?;
+                fields.set_item("triangles", table(py, &mesh.triangles, 3))?;
+            }
+            Geometry::Compound { parts } => {
+                fields
+                    .set_item("parts", parts.iter().map(|part| self.describe(part)).collect::<PyResult<Vec<_>>>()?)?;
+            }
+            _ => return Err(refused(format_args!("there is no {} in Python", geometry.type_name()))),
+        }
+        Ok(fields)
+    }
+}
+
+/// A shape that does not tell its dimension is 3D.
+#[pyfunction]
+pub fn read_shape<'py>(py: Python<'py>, shape: &str) -> Object<'py> {
+    let read = || ShapeSpec::from_json(&parsed(shape)?, &mut Loader::in_folder("")).map_err(refused);
+    let (spec, dimension) = py.detach(read)?;
+    Describer::new(py, dimension.map_or(Vec3::DIM, |dimension| dimension.axes())).describe(&spec)
+}
+
+#[pyfunction]
+pub fn read_parts(py: Python<'_>, path: PathBuf, scale: f64) -> PyResult<Vec<(String, Bound<'_, PyAny>)>> {
+    let parts = py.detach(|| Loader::in_folder("").parts(&path, scale)).map_err(refused)?;
+    let describe = |part: touchproof_io::Part| {
+        let spec = part.shape.map_err(|error| refused(error.in_file(path.display())))?;
+        Ok((part.name, Describer::new(py, part.dimension.axes()).describe(&spec)?))
+    };
+    parts.into_iter().map(describe).collect()
+}
+
+/// From a file, or else from JSON: the dimension, each body's shape, and if asked the world.
+#[pyfunction]
+pub fn read_scene<'py>(py: Python<'py>, path: Option<PathBuf>, text: &str, with_world: bool) -> Object<'py> {
+    let read = |scene: &Value, mut loader: Loader| {
+        let spec = SceneSpec::from_json(scene, &mut loader)?;
+        let world = match with_world.then(|| AnySimulation::from_json(scene, &mut loader)).transpose()? {
+            Some(AnySimulation::Two(run)) => Some(World::of(Either::Two(run.world().clone()))),
+            Some(AnySimulation::Three(run)) => Some(World::of(Either::Three(run.world().clone()))),
+            None => None,
+        };
+        Ok((spec, world))
+    };
+    let (spec, world) = py.detach(|| match &path {
+        Some(path) => {
+            Document::open(path).and_then(|file| file.read(|scene| read(scene, Loader::beside(path)))).map_err(refused)
+        }
+        None => read(&parsed(text)?, Loader::in_folder("")).map_err(refused),
+    })?;
+    let mut describer = Describer::new(py, spec.dimension.axes());
+    let shapes = spec.bodies.iter().map(|body| describer.describe(&body.shape)).collect::<PyResult<Vec<_>>>()?;
+    (spec.dimension.axes(), shapes, world).into_bound_py_any(py)
+}
+
+type Figure<'py> = (String, PyRef<'py, Placed>, bool);
+type Mark = (Vec<f64>, Vec<f64>, String);
+
+/// An SVG of named shapes, some of them highlighted, with captioned stretches between points.
+#[pyfunction]
+pub fn picture(py: Python, dimension: usize, title: &str, figures: Vec<Figure>, marks: Vec<Mark>) -> PyResult<String> {
+    fn draw<V: Vector>(py: Python, title: &str, figures: &[Figure], marks: &[Mark]) -> PyResult<String> {
+        let (mut picture, mut svg) = (Picture::<V>::new(title), Vec::new());
+        for (name, placed, highlighted) in figures {
+            let (shape, pose) = placed.owned()?;
+            picture.add(name, &shape, pose, *highlighted);
+        }
+        marks.iter().for_each(|(a, b, caption)| picture.mark([vector(a), vector(b)], caption));
+        py.detach(|| picture.write(&mut svg))?;
+        String::from_utf8(svg).map_err(refused)
+    }
+    if dimension == 2 { draw::<Vec2>(py, title, &figures, &marks) } else { draw::<Vec3>(py, title, &figures, &marks) }
+}

@@ -1,0 +1,39 @@
+//! `touchproof._core`: the library on flat rows of `f64`. The Python package around it checks and shapes the arguments.
+//!
+//! A pose is a row of its position and its rotation: `[x, y, cos, sin]`, or `[x, y, z]` and the quaternion.
+
+mod body;
+mod dimension;
+mod files;
+mod numbers;
+mod placed;
+mod pose;
+mod questions;
+mod robot;
+mod rows;
+mod scene;
+mod shape;
+mod spread;
+mod world;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _core {
+    #[pymodule_export]
+    use crate::{
+        body::Body,
+        files::{answer, picture, read_json, read_parts, read_scene, read_shape, shipped_scene, shipped_scenes},
+        placed::Placed,
+        pose::{pose_matrices, pose_rows},
+        questions::{ask_pair, ask_shape},
+        robot::{Description, Robot},
+        rows::RowError,
+        scene::Scene,
+        shape::Shape,
+        world::World,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,122 @@
+"""What queries answer. For an array of questions, each field is an array with the questions' shape in front."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arguments import Floats
+
+# One value or an array of them, as the question was. The caller knows which, and a union would make them say so.
+Verdicts: TypeAlias = Any
+Numbers: TypeAlias = Any
+Keys: TypeAlias = Any
+ExactPoint: TypeAlias = tuple[float | Fraction, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Separation:
+    """How far apart two shapes are, or how deep in each other, and where.
+
+    `distance` is the gap, or minus the shortest move that parts them; it is above zero exactly when they do not touch.
+    `normal` is the unit direction from the first to the second, and `point_b = point_a + distance * normal`.
+    """
+
+    distance: Numbers
+    normal: Floats
+    point_a: Floats
+    point_b: Floats
+
+
+@dataclass(slots=True, eq=False)
+class Clearance:
+    """The closest pair, `a` and `b`, with the fields of its `Separation`.
+
+    Where there is no pair at all, `a` and `b` are None, the distance is infinite and the vectors are zero.
+    """
+
+    a: Keys
+    b: Keys
+    distance: Numbers
+    normal: Floats
+    point_a: Floats
+    point_b: Floats
+
+    @classmethod
+    def _none(cls, dimension: int) -> Clearance:
+        return cls(None, None, np.inf, *np.zeros((3, dimension)))
+
+
+@dataclass(slots=True, eq=False)
+class Hit:
+    """When and where a ray or a moving shape first meets something. In a scene, `key` says what.
+
+    A miss has an infinite time, zero vectors and no key, and is false.
+    """
+
+    time: Numbers
+    point: Floats
+    normal: Floats
+    key: Keys = None
+
+    @property
+    def hit(self) -> Verdicts:
+        """Whether anything was met."""
+        return self.time < np.inf
+
+    def __bool__(self) -> bool:
+        return bool(self.hit)
+
+
+@dataclass(slots=True, eq=False)
+class NearestPoint:
+    """The nearest point of a surface, with the normal out of it. `distance` is below zero from inside."""
+
+    distance: Numbers
+    point: Floats
+    normal: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Proof:
+    """What proves a verdict. One field is set, and a coordinate that no float holds is a `Fraction`.
+
+    `axis` proves the shapes apart: along it, all of the second lies strictly beyond all of the first. `simplex` proves
+    that they touch: it has pairs of a local point of each core, and the hull of their placed differences comes within
+    the sum of both widening radii of the origin.
+    """
+
+    axis: ExactPoint | None = None
+    simplex: tuple[tuple[ExactPoint, ExactPoint], ...] | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Axis:
+    """One axis of the separating axis test, the ends of both shadows on it, and whether those are apart."""
+
+    direction: Floats
+    shadow_a: tuple[float, float]
+    shadow_b: tuple[float, float]
+    separates: bool
+
+
+@dataclass(slots=True, eq=False)
+class MassProperties:
+    """The volume (in 2D the area), the centre of mass, and the inertia about it for a mass of 1."""
+
+    volume: float
+    center: Floats
+    unit_inertia: Numbers
+
+
+@dataclass(slots=True, eq=False)
+class Drawing:
+    """A likeness of a shape for a viewer: `triangles` in 3D and closed `outlines` in 2D, as indices of `vertices`."""
+
+    vertices: Floats
+    triangles: NDArray[np.uint32]
+    outlines: list[list[int]]

@@ -1,0 +1,79 @@
+"""Hands arrays of questions to the compiled part, and takes its tables of answers apart."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ._arguments import Floats, Key, numbers, place, spins, whole
+from ._core import RowError
+
+Request: TypeAlias = tuple[tuple[int, ...], list[Floats], int]
+
+# More than any machine has, and few enough for the compiled part to count.
+MOST_THREADS = 2**16
+
+
+def common_shape(operands: Mapping[str, Floats]) -> tuple[int, ...]:
+    """The shape that the operands' rows broadcast to."""
+    shapes = {name: operand.shape[:-1] for name, operand in operands.items()}
+    try:
+        return np.broadcast_shapes(*shapes.values())
+    except ValueError:
+        found = " and ".join(f"{shape} of {name}" for name, shape in shapes.items() if shape)
+        raise ValueError(f"the rows do not broadcast: {found}") from None
+
+
+def ask(
+    call: Callable[[Request], Floats], operands: Mapping[str, Floats], threads: int | None, name: str = "row"
+) -> Floats:
+    """A table with a row of answers for each row of the operands. A bad row is named as one of `name`."""
+    if threads is not None and whole(threads, "threads") < 1:
+        raise ValueError(f"threads must be at least 1, or None for every core, not {threads}")
+    shape = common_shape(operands)
+    arrays = [np.ascontiguousarray(operand) for operand in operands.values()]
+    try:
+        return call((shape, arrays, min(threads or 0, MOST_THREADS)))
+    except RowError as error:
+        row, cause = error.args
+        where = place(name, np.unravel_index(row, shape))
+        raise ValueError(cause if where == "row" else f"{where}: {cause}") from None
+
+
+def verdicts(table: Floats) -> Any:
+    """A bool for one question, or an array of them."""
+    return bool(table[0]) if table.ndim == 1 else table[..., 0] != 0
+
+
+def columns(table: Floats, dimension: int) -> list[Any]:
+    """The number that starts each row, then each vector that follows it."""
+    first = float(table[0]) if table.ndim == 1 else table[..., 0]
+    return [first, *(table[..., start : start + dimension] for start in range(1, table.shape[-1], dimension))]
+
+
+def keyed(indices: Floats, keys: Sequence[Key | None]) -> Any:
+    """The key at each index, and None at -1."""
+    if indices.ndim == 0:
+        return None if indices < 0 else keys[int(indices)]
+    return np.array([*keys, None], dtype=object)[indices.astype(np.intp)]
+
+
+def motions(prefix: str, velocity: object, spin: object, dimension: int) -> Floats:
+    """Rows of a velocity and a spin. None stands for zero."""
+    parts = {
+        f"{prefix}velocity": numbers([0] * dimension if velocity is None else velocity, f"{prefix}velocity", dimension),
+        f"{prefix}spin": spins(spin, f"{prefix}spin", dimension),
+    }
+    shape = common_shape(parts)
+    return np.concatenate([np.broadcast_to(part, (*shape, part.shape[-1])) for part in parts.values()], axis=-1)
+
+
+def rays(origin: object, direction: object, max_time: object, dimension: int) -> dict[str, Floats]:
+    """The operands of rays."""
+    return {
+        "origin": numbers(origin, "origin", dimension),
+        "direction": numbers(direction, "direction", dimension),
+        "max_time": numbers(max_time, "max_time", lowest=0, highest=np.inf)[..., None],
+    }

@@ -1,0 +1,255 @@
+"""Bodies that move from impact to impact, and rest, slide and roll on each other."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arguments import LIMIT, Floats, Key, as_key, blaming, number, vector, warn
+from ._body import Body, as_body, lasting
+from ._events import EVENT_TYPES, Event, Ledger, StallError, Totals
+from ._files import PathLike, body_keys, dumped, existing, rebuilt
+from ._keyed import Keyed
+from ._placed import MOST_DRAWN
+from ._pose import Pose, checked_dimension
+from ._shape import Shape, warned
+
+
+class World(Keyed[Body]):
+    """Rigid bodies in motion, as a mapping from names or numbers to each `Body` as it stands now.
+
+    Flight and frictionless impacts at restitution 1 conserve energy, momentum and angular momentum to round-off, and
+    nothing tunnels. `restitution` and `friction` apply between bodies that have none of their own. The dimension is
+    that of gravity, or else of the first body.
+    """
+
+    def __init__(
+        self,
+        bodies: Mapping[Any, Body] | Iterable[Body] = (),
+        *,
+        gravity: ArrayLike | None = None,
+        restitution: float = 1.0,
+        friction: float = 0.0,
+        time: float = 0.0,
+        dimension: int | None = None,
+    ) -> None:
+        super().__init__()
+        lengths = () if dimension is None else (checked_dimension(dimension),)
+        pull = [0.0] * max(lengths, default=3) if gravity is None else vector(gravity, "gravity", *lengths)
+        laws = number(restitution, "restitution", 0, 1), number(friction, "friction"), number(time, "time", -LIMIT)
+        self._core = _core.World(pull, *laws)
+        self._is_settled = gravity is not None or dimension is not None
+        self._described: dict[Key, tuple[Shape, dict[str, Any]]] = {}
+        # What rounding has kept back from the sum of the durations, so that sixty sixtieths make one.
+        self._owed = 0.0
+        self._has_run = False
+        self._fill(bodies)
+
+    @classmethod
+    def load(cls, path: PathLike) -> World:
+        """The world of a scene file or, where there is no such file, the shipped scene of this name, such as "pile"."""
+        shipped = _core.shipped_scene(path) if isinstance(path, str) and not os.path.exists(path) else None
+        if shipped is not None:
+            return cls.from_dict(json.loads(shipped))
+        file = existing(path, "path")
+        return cls._read(*_core.read_scene(file, "", True), json.loads(_core.read_json(file)))
+
+    @classmethod
+    def from_dict(cls, scene: Mapping[str, Any]) -> World:
+        """The world that a dict of the scene format describes. One from `to_dict` goes on bit for bit."""
+        text = dumped(scene)
+        return cls._read(*_core.read_scene(None, text, True), json.loads(text))
+
+    @staticmethod
+    def shipped() -> list[str]:
+        """The names of the scenes that `load` has without a file."""
+        return _core.shipped_scenes()
+
+    @classmethod
+    def _read(cls, dimension: int, described: list[Any], core: _core.World, scene: dict[str, Any]) -> World:
+        world, bodies = cls(dimension=dimension), scene["bodies"]
+        world._core, world._has_run = core, "resume" in scene
+        for index, (key, placed, body) in enumerate(zip(body_keys(bodies), rebuilt(described), bodies, strict=True)):
+            is_floor = {"fixed": True} if placed.shape._core.is_unbounded() else {}
+            world._described[key] = warned(placed.shape, repr(key)), lasting(body | is_floor)
+            world._indices[key] = index
+            core.set_key(index, key)
+        return world
+
+    def to_dict(self) -> dict[str, Any]:
+        """The world as `touchproof simulate --json` prints it."""
+        shapes = [(index, dumped(self._described[key][0])) for key, index in self._indices.items()]
+        return dict(json.loads(self._core.to_json(shapes)))
+
+    @property
+    def dimension(self) -> int:
+        """2 or 3."""
+        return len(self.gravity)
+
+    @property
+    def time(self) -> float:
+        """What its clock shows."""
+        return self._core.laws()[3]
+
+    @property
+    def gravity(self) -> Floats:
+        """The acceleration of free flight. Setting it wakes every body."""
+        gravity = self._core.laws()[0]
+        gravity.flags.writeable = False
+        return gravity
+
+    @gravity.setter
+    def gravity(self, gravity: ArrayLike) -> None:
+        self._settle(len(vector(gravity, "gravity")))
+        self._core.set_gravity(vector(gravity, "gravity", self.dimension))
+
+    @property
+    def restitution(self) -> float:
+        """From 0 to 1."""
+        return self._core.laws()[1]
+
+    @restitution.setter
+    def restitution(self, restitution: float) -> None:
+        self._core.set_restitution(number(restitution, "restitution", 0, 1))
+
+    @property
+    def friction(self) -> float:
+        """Coulomb's coefficient."""
+        return self._core.laws()[2]
+
+    @friction.setter
+    def friction(self, friction: float) -> None:
+        self._core.set_friction(number(friction, "friction"))
+
+    @property
+    def poses(self) -> Pose:
+        """Where every body stands, in the world's order."""
+        return Pose._of(self._states()[:, :-6])
+
+    @property
+    def velocities(self) -> Floats:
+        """The velocity of every body."""
+        return self._states()[:, -6:-3][:, : self.dimension]
+
+    @property
+    def spins(self) -> Floats:
+        """The spin of every body."""
+        return self._states()[:, -1] if self.dimension == 2 else self._states()[:, -3:]
+
+    @property
+    def ledger(self) -> Ledger:
+        """The books as they stand."""
+        text, collisions = self._core.ledger()
+        entries: dict[str, Any] = json.loads(text)
+        entries |= {name: _totals(**entry) for name, entry in entries.items() if isinstance(entry, dict)}
+        return Ledger(**entries, collisions=collisions)
+
+    def add(self, body: Body, key: Key | None = None) -> Key:
+        """Adds a body under a new key, or else under the next number, and returns that."""
+        key = self._new_key(key)
+        self[key] = body
+        return key
+
+    def apply_impulse(self, key: Key, impulse: ArrayLike, point: ArrayLike | None = None) -> None:
+        """Gives a free body this momentum, at a world point or else at its centre of mass, and wakes it."""
+        index = self._index(key)
+        at = vector(self[key].center if point is None else point, "point", self.dimension)
+        self._core.apply_impulse(index, vector(impulse, "impulse", self.dimension), at)
+
+    def is_asleep(self, key: Key) -> bool:
+        """Whether a body has come to rest, and costs nothing until it is disturbed."""
+        return self._core.is_asleep(self._index(key))
+
+    def overlaps(self) -> list[tuple[Key, Key, float]]:
+        """The pairs that are inside each other, and how deep. A world runs with them too, and warns at its start."""
+        return self._core.overlaps()
+
+    def advance(self, duration: float, *, events: bool = True) -> list[Event]:
+        """Moves on by `duration`. See `advance_to`."""
+        terms = [self.time, self._owed, number(duration, "duration")]
+        time = max(math.fsum(terms), self.time)
+        happened = self.advance_to(time, events=events)
+        self._owed = math.fsum([*terms, -time])
+        return happened
+
+    def advance_to(self, time: float, *, events: bool = True) -> list[Event]:
+        """Moves on until the clock shows `time`, and returns what happened, in order, unless `events` is False.
+
+        It raises `StallError` if it cannot get there. After that, or Ctrl-C, the world stands at the time reached.
+        """
+        time, self._owed = number(time, "time", self.time), 0.0
+        if not self._has_run and (overlaps := self.overlaps()):
+            a, b, depth = overlaps[0]
+            others = f", as do {len(overlaps) - 1} more pairs" if len(overlaps) > 1 else ""
+            warn(f"{a!r} and {b!r} start overlapping, by {depth:.2e}{others}")
+        self._has_run, arrived = True, False
+        happened: list[Event] = []
+        while not arrived:
+            found, arrived, stall = self._core.run(time, bool(events))
+            happened += [EVENT_TYPES[kind](*fields) for kind, *fields in found]
+            if stall is not None:
+                raise StallError(self.time, *stall, happened)
+        return happened
+
+    def to_svg(self) -> str:
+        """A picture of the world as it stands. Fixed bodies are grey."""
+        figures = [(str(key), body.placed._single("body"), "fixed" not in body._given) for key, body in self.items()]
+        return _core.picture(self.dimension, f"bodies: {len(self)}, time: {self.time:g}", figures, [])
+
+    def __getitem__(self, key: Key) -> Body:
+        return Body._of(self._core.body(self._indices[key]), *self._described[key])
+
+    def __setitem__(self, key: Key, body: Body) -> None:
+        """Adds a body, or puts it in another's place."""
+        key = as_key(key)
+        self._settle(as_body(body, f"the body {key!r}").shape.dimension)
+        if body.shape.dimension != self.dimension:
+            raise ValueError(f"the body {key!r} is {body.shape.dimension}D, and the world is {self.dimension}D")
+        with blaming(f"the body {key!r}"):
+            if key in self._indices:
+                self._core.replace(self._indices[key], body._core)
+            else:
+                self._indices[key] = self._core.add(key, body._core)
+        self._described[key] = body.shape, body._given
+
+    def __delitem__(self, key: Key) -> None:
+        self._core.remove(self._indices[key])
+        del self._indices[key], self._described[key]
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        bodies = {key: self[key] for key in sorted(self, key=self._indices.__getitem__)}
+        rest = self._is_settled, self._owed, self._has_run, self._next_key
+        return self._core.laws(), bodies, list(self), self._core.snapshot(), rest
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        (gravity, restitution, friction, time), bodies, order, snapshot, rest = state
+        World.__init__(self, bodies, gravity=gravity, restitution=restitution, friction=friction, time=time)
+        self._core.restore(snapshot)
+        self._indices = {key: self._indices[key] for key in order}
+        self._is_settled, self._owed, self._has_run, self._next_key = rest
+
+    def __repr__(self) -> str:
+        return f"<{self.dimension}D World of {len(self)} bodies at time {self.time:g}>"
+
+    def _repr_svg_(self) -> str | None:
+        return self.to_svg() if 0 < len(self) <= MOST_DRAWN else None
+
+    def _settle(self, dimension: int) -> None:
+        if not self._is_settled:
+            self._core, self._is_settled = _core.World([0.0] * dimension, *self._core.laws()[1:]), True
+
+    def _states(self) -> Floats:
+        """For each body its pose, then its velocity and its spin in three numbers each."""
+        return self._core.states(list(self._indices.values())).reshape(-1, (4 if self.dimension == 2 else 7) + 6)
+
+
+def _totals(energy: float, momentum: list[float], angular_momentum: Any) -> Totals:
+    spin = np.array(angular_momentum) if isinstance(angular_momentum, list) else angular_momentum
+    return Totals(energy, np.array(momentum), spin)
