@@ -1,17 +1,22 @@
 #!/usr/bin/env python3
-"""Turns runs of the benchmark into the tables and the chart of docs/performance.md.
+"""Writes runs of the benchmark into docs/performance.md, and draws its chart.
 
-Usage: summary.py CHART.svg RUN.jsonl...   Each run is the output of --json. The tables go to standard output.
+Usage: summary.py RUN.jsonl...
+
+Each run is the output of --json. A group's table goes between <!-- GROUP --> and <!-- end --> in the page, or to
+standard output where the page has no such place.
 """
 
 import json
 import math
+import re
 import sys
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from statistics import geometric_mean, median
 
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "performance.md"
 CHARTED = {"touches": "#1f6fb4", "separation": "#d9730d", "batch": "#2e8b57"}
 TICKS = [0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256]
 LEFT, TOP, DOUBLING, BAR, GAP, MARGIN = 140, 64, 62, 11, 12, 44
@@ -46,7 +51,7 @@ def short(value: float) -> str:
 
 
 def spread(values: list[float]) -> str:
-    return f"{short(median(values))} ({short(min(values))}–{short(max(values))})"
+    return f"{short(median(values))} ({short(min(values))} to {short(max(values))})"
 
 
 def table(rows: list[Row]) -> str:
@@ -75,7 +80,8 @@ def chart(groups: dict[str, list[Row]]) -> str:
     parts.append(text(LEFT, 22, "Speed-up over the fastest peer, on one thread", size=15))
     for tick in TICKS:
         stroke = "#222" if tick == 1 else "#ddd"
-        parts += [f'<path d="M{x(tick)} {TOP}V{bottom}" stroke="{stroke}"/>', text(x(tick), bottom + 18, f"{tick}×", "middle")]
+        parts.append(f'<path d="M{x(tick)} {TOP}V{bottom}" stroke="{stroke}"/>')
+        parts.append(text(x(tick), bottom + 18, f"{tick}x", "middle"))
     parts += [text(LEFT - 8, TOP + (i + 0.6) * band, case, "end") for i, case in enumerate(cases)]
     for place, (group, colour) in enumerate(CHARTED.items()):
         key = LEFT + place * 110
@@ -89,14 +95,17 @@ def chart(groups: dict[str, list[Row]]) -> str:
 
 
 def main() -> None:
-    if len(sys.argv) < 3 or not sys.argv[1].endswith(".svg"):
+    if len(sys.argv) < 2:
         sys.exit(__doc__)
-    groups = read(sys.argv[2:])
-    if missing := CHARTED.keys() - groups.keys():
-        sys.exit(f"the chart needs the groups {', '.join(sorted(missing))}")
-    Path(sys.argv[1]).write_text(chart(groups), encoding="utf-8")
+    groups, page = read(sys.argv[1:]), PAGE.read_text(encoding="utf-8")
+    if CHARTED.keys() <= groups.keys():
+        PAGE.with_suffix(".svg").write_text(chart(groups), encoding="utf-8")
     for group, rows in groups.items():
-        print(f"### {group}\n\n{table(rows)}\n")
+        if place := re.search(rf"<!-- {group} -->\n(.*?)<!-- end -->", page, re.DOTALL):
+            page = f"{page[: place.start(1)]}\n{table(rows)}\n\n{page[place.end(1) :]}"
+        else:
+            print(f"{group}\n\n{table(rows)}\n")
+    PAGE.write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":

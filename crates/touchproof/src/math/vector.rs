@@ -164,7 +164,7 @@ pub(crate) trait VectorExt: Vector {
     }
 
     /// The same direction at length 1, however short this vector is; `None` for zero.
-    #[inline]
+    #[inline(always)]
     fn unit(self) -> Option<Self> {
         let square = self.length_squared();
         if square > SMALL_SQUARE {

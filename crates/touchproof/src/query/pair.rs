@@ -83,10 +83,19 @@ impl<V: Vector> Placed<'_, V> {
     pub fn separation(&self, other: &Placed<'_, V>) -> Separation<V> {
         let radii = [self.geometry.sketch.ball_radius, other.geometry.sketch.ball_radius];
         ball_separation([self.pose.position, other.pose.position], radii).unwrap_or_else(|| {
-            // Taken apart, so that a ball's answer need not pass through the memory that this one comes in.
-            let Separation { distance, normal, point_a, point_b } = { *self }.any_separation(&{ *other });
-            let [normal, point_a, point_b] = [normal, point_a, point_b].map(|vector| V::from_fn(|i| vector[i]));
-            Separation { distance, normal, point_a, point_b }
+            let found = { *self }.any_separation(&{ *other });
+            // Three coordinates are stored and loaded in different pairs, which stalls. Taking this answer apart lets
+            // a ball's stay in registers.
+            let loose = |vector: V| V::from_fn(|i| vector[i]);
+            match V::DIM {
+                2 => found,
+                _ => Separation {
+                    normal: loose(found.normal),
+                    point_a: loose(found.point_a),
+                    point_b: loose(found.point_b),
+                    ..found
+                },
+            }
         })
     }
 
