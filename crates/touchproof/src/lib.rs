@@ -17,11 +17,15 @@
 //!
 //! No tolerance or iteration cap decides a verdict. The one exception is a curved solid (cylinder, cone, ellipsoid)
 //! within 1e-9 of size of tangency, which may be said to touch without a proof.
-#![allow(dead_code, unused_imports)]
 
 // Lets the unit tests share their helpers with those that use the library from outside.
 #[cfg(test)]
 extern crate self as touchproof;
+
+/// The examples in the manual are tests too.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../../README.md"), include_str!("../../../docs/world.md"))]
+struct Manual;
 
 mod batch;
 mod bvh;
@@ -56,9 +60,10 @@ macro_rules! dimension {
             pub type Placed<'a> = crate::Placed<'a, $vector>;
             /// An [`Arrangement`](crate::Arrangement) in this dimension.
             pub type Arrangement<'a> = crate::Arrangement<'a, $vector>;
-            dimension!(@aliases $vector: Event Hit Impact Ledger Motion Totals World WorldBuilder);
-            dimension!(@aliases $vector: Clearance PairCache Scene);
-            dimension!(@aliases $vector: Aabb Axis Body BodyBuilder Bounce Drawing MassProperties NearestPoint Patch Pose Ray RayHit Separation Shape Sphere);
+            dimension!(@aliases $vector: Aabb Drawing MassProperties Pose Shape Sphere);
+            dimension!(@aliases $vector: Axis Hit Motion NearestPoint PairCache Patch Ray RayHit Separation);
+            dimension!(@aliases $vector: Clearance Scene);
+            dimension!(@aliases $vector: Body BodyBuilder Bounce Event Impact Ledger Totals World WorldBuilder);
         }
     };
     (@aliases $vector:ident: $($name:ident)+) => {

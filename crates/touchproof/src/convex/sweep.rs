@@ -6,7 +6,7 @@
 
 use super::simplex::Simplex;
 use super::{Pair, Separation};
-use crate::math::{Angular, Vector, VectorExt, larger, power_of_two, smaller};
+use crate::math::{Vector, VectorExt, larger, power_of_two, smaller};
 
 /// An edge of the simplex belongs to the nearest features if it is this close to square with the normal.
 const LEVEL: f64 = power_of_two(-20);

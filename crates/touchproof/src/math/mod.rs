@@ -3,6 +3,8 @@
 mod aabb;
 mod lanes;
 mod matrix;
+#[cfg(feature = "mint")]
+mod mint;
 mod pose;
 mod rotation;
 pub(crate) mod simd;

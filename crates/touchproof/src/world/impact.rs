@@ -84,7 +84,7 @@ impl<V: Vector> World<V> {
             if self.paths[member.index as usize].regime == Regime::Asleep {
                 self.wake(member.index);
             }
-            let momentum = member.state.momentum + mover.turned_by;
+            let momentum = member.state.momentum + self.past_lock(member.index, mover.turned_by);
             let state = State {
                 velocity: mover.twist.velocity,
                 spin: mover.response.spin_of(momentum),

@@ -73,7 +73,7 @@ pub struct Ledger<V: Vector> {
     pub edits: Totals<V>,
     /// What gravity gave. Its work is part of the energy already. Sleeping bodies get nothing.
     pub gravity: Totals<V>,
-    /// What fixed bodies gave.
+    /// What fixed bodies, and locks on rotation, gave.
     pub fixed: Totals<V>,
     /// What forces, torques, applied impulses and driven bodies gave.
     pub drivers: Totals<V>,
@@ -173,6 +173,16 @@ impl<V: Vector> World<V> {
             let change = self.totals(index, state) - self.totals(index, &self.launch_state(index));
             self.ledger.solver += change;
         }
+    }
+
+    /// The part of an angular impulse that a free body keeps: none if its rotation is locked, for the lock takes it.
+    #[inline]
+    pub(super) fn past_lock(&mut self, index: u32, angular_impulse: V::Spin) -> V::Spin {
+        if self.slots[index as usize].body.inertia.moments != V::Spin::default() {
+            return angular_impulse;
+        }
+        self.ledger.fixed.angular_momentum -= angular_impulse;
+        V::Spin::default()
     }
 
     /// Books an impulse that a body gave, if it is fixed or driven, at a point that moved with `velocity`.

@@ -243,3 +243,29 @@ fn forces_torques_belts_and_locks_drive_as_they_should() {
     assert!(world.ledger().solver.energy.abs() < 0.01 * world.ledger().drivers.energy, "{:?}", world.ledger());
     assert_balanced(&world, 1e4);
 }
+
+fn heap_settles<V: Vector>(shapes: &[Shape<V>], side: usize) {
+    let (mut world, mut next) = (on_earth::<V>(0.3, 0.6), shapes.iter().cycle());
+    add_all(&mut world, crowd(&mut Rng::with_seed(2), side, |_| next.next().unwrap().clone()));
+    enclose(&mut world, side as f64);
+    world.set_event_limit(Some(1_000_000));
+    let before = energy(&world);
+    world.advance(6.0).unwrap();
+    let ledger = world.ledger();
+    let lost = ledger.restitution_loss + ledger.friction_loss;
+    assert!(
+        ledger.kinetic_energy < 0.01 * lost && deepest_overlap(&world) < 2e-3,
+        "{} {ledger:?}",
+        deepest_overlap(&world)
+    );
+    assert!(((before - energy(&world)) / lost - 1.0).abs() < 0.03, "{ledger:?}");
+}
+
+#[test]
+fn heaps_of_concave_and_curved_shapes_settle() {
+    let (plane, space) = concave_shapes();
+    heap_settles(&[&plane[..], &[Shape::ellipsoid([0.45, 0.25]).unwrap()]].concat(), 4);
+    let curved =
+        [Shape::cylinder(0.2, 0.35), Shape::cone(0.3, 0.3), Shape::ellipsoid([0.45, 0.3, 0.2])].map(Result::unwrap);
+    heap_settles(&[&space[..], &curved].concat(), 2);
+}

@@ -1,7 +1,7 @@
 //! Scenes for the world's tests.
 
 use fastrand::Rng;
-use touchproof::{Angular, Body, BodyBuilder, Mobility, Pose, Shape, Vector, World};
+use touchproof::{Angular, Body, BodyBuilder, Mobility, Pose, Shape, Vec2, Vec3, Vector, World};
 
 use crate::support::{between, random_pose, random_spin, random_vector};
 
@@ -106,4 +106,25 @@ pub fn assert_balanced<V: Vector>(world: &World<V>, scale: f64) {
     let off = world.ledger().imbalance();
     let worst = off.energy.abs().max(off.momentum.length()).max(off.angular_momentum.magnitude());
     assert!(worst <= 1e-11 * scale, "{off:?} of {:?}", world.ledger());
+}
+
+/// Concave shapes that reach under a half: a polygon or a mesh with a notch, and a compound.
+pub fn concave_shapes() -> (Vec<Shape<Vec2>>, Vec<Shape<Vec3>>) {
+    fn dumbbell<V: Vector>() -> Shape<V> {
+        let part =
+            |shape: Result<Shape<V>, _>, x| (shape.unwrap(), Pose::from_position(sideways::<V>(x, 0.0)).unwrap());
+        let bar = Shape::capsule(sideways::<V>(-0.2, 0.0), sideways::<V>(0.2, 0.0), 0.05);
+        Shape::compound(&[
+            part(Shape::ball(0.2), -0.25),
+            part(bar, 0.0),
+            part(Shape::cuboid(upright::<V>(0.1, 0.2)), 0.28),
+        ])
+        .unwrap()
+    }
+    let ell = [[0.0, 0.0], [0.0, 0.3], [-0.3, 0.3], [-0.3, -0.3], [0.3, -0.3], [0.3, 0.0]];
+    let vertices: Vec<_> = [-0.15, 0.15].iter().flat_map(|&z| ell.map(|[x, y]| [x, y, z])).collect();
+    let caps = (1..5).flat_map(|i| [[0, i + 1, i], [6, 6 + i, 7 + i]]);
+    let sides = (0..6).flat_map(|i| [[i, (i + 1) % 6, (i + 1) % 6 + 6], [i, (i + 1) % 6 + 6, i + 6]]);
+    let prism = Shape::mesh(&vertices, &caps.chain(sides).collect::<Vec<_>>()).unwrap();
+    (vec![Shape::polygon(&ell).unwrap(), dumbbell()], vec![prism, dumbbell()])
 }

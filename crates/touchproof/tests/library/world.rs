@@ -250,3 +250,22 @@ fn a_driven_paddle_gives_energy_and_the_books_say_so() {
     assert!(energy(&world) > 1.0 && (world.ledger().drivers.energy / energy(&world) - 1.0).abs() < 1e-12);
     assert_balanced(&world, energy(&world));
 }
+
+fn concave_gas_conserves<V: Vector>(shapes: &[Shape<V>], side: usize) {
+    let mut world = World::default();
+    add_all(&mut world, crowd(&mut Rng::with_seed(4), side, |rng| shapes[rng.usize(..shapes.len())].clone()));
+    enclose(&mut world, side as f64);
+    let before = energy(&world);
+    for _ in 0..8 {
+        world.advance(0.5).unwrap();
+        assert!(deepest_overlap(&world) < 1e-9);
+    }
+    assert!((energy(&world) / before - 1.0).abs() < 1e-12 && world.ledger().collisions > 150, "{:?}", world.ledger());
+}
+
+#[test]
+fn a_gas_of_polygons_meshes_and_compounds_conserves() {
+    let (plane, space) = concave_shapes();
+    concave_gas_conserves(&plane, 6);
+    concave_gas_conserves(&space, 3);
+}

@@ -147,6 +147,8 @@ impl<V: Vector> World<V> {
 
     /// Starts a rider on its next flight: carried on, free again, or asleep.
     fn dismount(&mut self, rider: &mut Rider<V>, falls_asleep: bool, step: f64) {
+        let turned_by = self.past_lock(rider.index, rider.turned_by);
+        self.ledger.solver.angular_momentum += rider.turned_by - turned_by;
         let (index, slot) = (rider.index, &self.slots[rider.index as usize]);
         let acceleration =
             if falls_asleep { V::ZERO } else { Self::shown_acceleration(rider, slot.free_fall(self.gravity), step) };
@@ -156,10 +158,9 @@ impl<V: Vector> World<V> {
         }
         let twisted = if slot.is_twisted() { slot.body.torque() * rider.interval } else { V::Spin::default() };
         state.velocity = rider.after.velocity - acceleration * rider.rest.solved_for.since(self.now);
-        state.momentum += rider.turned_by + twisted;
-        if falls_asleep || slot.body.inertia.moments == V::Spin::default() {
-            state.momentum = V::Spin::default();
-            state.velocity = if falls_asleep { V::ZERO } else { state.velocity };
+        state.momentum += turned_by + twisted;
+        if falls_asleep {
+            (state.velocity, state.momentum) = (V::ZERO, V::Spin::default());
         }
         state.spin = slot.body.inertia.response(&state.rotation).spin_of(state.momentum);
         let is_released = !(falls_asleep || rider.is_loaded || rider.is_near || slot.is_twisted());
