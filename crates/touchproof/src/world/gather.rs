@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::contacts::{ContactFinder, Obstacle};
 use super::flight::State;
 use super::impulse::{Mover, Touch, Twist};
+use super::lease::way_to;
 use super::reflection::Reflections;
 use super::slot::Regime;
 use super::state::World;
@@ -75,16 +76,15 @@ impl<V: Vector> World<V> {
             }
             let slot = &self.slots[other as usize];
             let is_done = slot.mark > 0 && cluster.members[slot.mark as usize - 1].is_complete;
+            if is_done || path.is_sensor || own.is_sensor {
+                continue;
+            }
             match &slot.bounds {
-                _ if is_done || path.is_sensor || own.is_sensor => (),
-                Some(bounds)
-                    if super::lease::way_to(bounds, state.center).length()
-                        > room + self.tolerance([index, other]).gap =>
-                {
-                    ()
-                }
-                Some(_) => fixed.push(other),
                 None => near.push(other),
+                Some(bounds) => {
+                    let reach = room + self.tolerance([index, other]).gap;
+                    fixed.extend((way_to(bounds, state.center).length() <= reach).then_some(other));
+                }
             }
         }
         for others in near.chunks(1).chain([&fixed[..]]).filter(|others| !others.is_empty()) {

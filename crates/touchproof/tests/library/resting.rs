@@ -150,12 +150,14 @@ fn an_elastic_body_on_a_floor_neither_stalls_nor_drifts() {
 
 fn random_scene<V: Vector>(seed: u64, side: usize) -> World<V> {
     let mut rng = Rng::with_seed(seed);
-    let gravity = if seed % 5 == 0 { 0.0 } else { 10.0 };
+    let gravity = if seed.is_multiple_of(5) { 0.0 } else { 10.0 };
     let laws = World::builder().gravity(upright::<V>(0.0, -gravity)).restitution(between(&mut rng, -0.3, 0.9).max(0.0));
     let mut world = laws.friction(between(&mut rng, -0.3, 1.2).max(0.0)).build().unwrap();
     for body in crowd(&mut rng, side, |rng| random_solid(rng, 0.49)) {
         let body = if rng.u8(..4) == 0 { body.restitution(rng.f64()).friction(2.0 * rng.f64()) } else { body };
-        world.add(body.mass(1000f64.powf(rng.f64())).build().unwrap());
+        let cube_root = between(&mut rng, 1.0, 10.0);
+        let mass = [1.0, cube_root * cube_root * cube_root, 1000.0][rng.usize(..3)];
+        world.add(body.mass(mass).build().unwrap());
     }
     enclose(&mut world, side as f64);
     world
@@ -193,8 +195,9 @@ fn random_scenes_in_space_neither_gain_energy_nor_leak() {
 
 #[test]
 fn a_settling_pile_has_the_same_bits_however_it_is_sliced_or_saved() {
-    crate::world::assert_same_bits_however_run(&random_scene::<Vec2>(2, 4), 4.0);
-    crate::world::assert_same_bits_however_run(&random_scene::<Vec3>(2, 2), 4.0);
+    let plane = crate::world::assert_same_bits_however_run(&random_scene::<Vec2>(2, 4), 4.0);
+    let space = crate::world::assert_same_bits_however_run(&random_scene::<Vec3>(2, 2), 4.0);
+    assert_eq!([plane, space], crate::world::GOLDEN_PILES);
 }
 
 #[test]

@@ -8,6 +8,11 @@ use touchproof::{Angular, Error, Event, Groups, Mobility, Pose, Shape, StallCaus
 use crate::stage::*;
 use crate::support::random_solid;
 
+/// What chaotic runs must end in on every CPU. A change that rounds differently moves them: then check the other
+/// tests, and copy the new values here.
+const GOLDEN_GASES: [u64; 2] = [0, 0];
+pub const GOLDEN_PILES: [u64; 2] = [0, 0];
+
 /// Balls, capsules, boxes and hulls whose origins are not their centres of mass.
 pub fn mixed_gas<V: Vector>(seed: u64, side: usize, gravity: f64) -> World<V> {
     let mut world = World::builder().gravity(upright::<V>(0.0, -gravity)).build().unwrap();
@@ -84,8 +89,9 @@ pub fn assert_same_bits_however_run<V: Vector>(world: &World<V>, duration: f64) 
 
 #[test]
 fn a_run_has_the_same_bits_however_it_is_sliced_or_saved() {
-    assert_same_bits_however_run(&mixed_gas::<Vec2>(5, 5, 2.0), 8.0);
-    assert_same_bits_however_run(&mixed_gas::<Vec3>(5, 3, 2.0), 8.0);
+    let plane = assert_same_bits_however_run(&mixed_gas::<Vec2>(5, 5, 2.0), 8.0);
+    let space = assert_same_bits_however_run(&mixed_gas::<Vec3>(5, 3, 2.0), 8.0);
+    assert_eq!([plane, space], GOLDEN_GASES);
 }
 
 #[test]
