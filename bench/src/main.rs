@@ -1,10 +1,12 @@
 //! Times touchproof beside other libraries, on the same inputs in the same run, and compares the answers.
 
 mod groups;
+mod memory;
 mod ours;
 mod race;
 mod report;
 mod run;
+mod stages;
 mod verdicts;
 mod workloads;
 

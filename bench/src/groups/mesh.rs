@@ -10,6 +10,7 @@ use touchproof::d3::{Placed, Shape, Vec3};
 use touchproof_witness as witness;
 
 use super::Group;
+use crate::memory::kilobytes;
 use crate::ours::{NAME, Space};
 use crate::run::{Contest, Run};
 use crate::workloads::{direction, rotation, seeded, uniform};
@@ -96,12 +97,6 @@ fn build(run: &mut Run) -> Result<()> {
     });
     row.notes.extend(peak.map(|peak| ("peak_bytes_a_triangle", peak)));
     run.report(row)
-}
-
-/// One of Linux's counts of this process's memory.
-fn kilobytes(key: &str) -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    status.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
 }
 
 fn torus() -> Mesh {

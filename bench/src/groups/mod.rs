@@ -6,10 +6,12 @@ mod exact;
 #[cfg(feature = "lab")]
 mod lab;
 mod mesh;
+mod resting;
 mod scene;
 mod separation;
 mod threads;
 mod touches;
+mod world;
 
 use crate::run::Run;
 
@@ -31,4 +33,6 @@ pub const GROUPS: &[Group] = &[
     lab::GROUP,
     mesh::GROUP,
     scene::GROUP,
+    world::GROUP,
+    resting::GROUP,
 ];
