@@ -19,7 +19,7 @@ import touchproof as tp
 from peers import Boxes, Fcl, Pinocchio, single_pairs
 
 POSES_AGREE_WITHIN = 1e-12
-# The peers' iterations stop at about 1e-6 of a metre.
+# In metres. The peers end their iterations at a tolerance.
 GAPS_AGREE_WITHIN = 1e-4
 
 
@@ -82,6 +82,9 @@ def robots(folder: Path, count: int, rounds: int, witness: str) -> bool:
     seconds, verdicts = race(calls | pinocchio.verdicts() | {"python-fcl": fcl.collides}, q, rounds)
     report(f"a verdict ({verdicts['touchproof'].mean():.1%} collide)", seconds, count)
     disputed = np.flatnonzero(np.ptp(np.array(list(verdicts.values()), dtype=int), axis=0))
+    for name, theirs in verdicts.items():
+        for at in np.flatnonzero(theirs != verdicts["touchproof"]):
+            print(f"  {name} differs on row {at}, where our clearance is {robot.clearance(q[at]).distance:.1e}")
     # The closest call on each side goes to the witness too, so that it is never idle.
     gaps = robot.clearance(q).distance
     closest = [np.where(side, abs(gaps), np.inf).argmin() for side in (gaps > 0, gaps <= 0)]
@@ -122,7 +125,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True, help="holds robots/panda")
     parser.add_argument("--witness", default="touchproof", help="the touchproof program, for `verify`")
     parser.add_argument("--count", type=int, default=10_000, help="configurations")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
     folder = options.data / "robots/panda"
     is_sound = robots(folder, options.count, options.rounds, options.witness)
