@@ -83,8 +83,8 @@ def robots(folder: Path, count: int, rounds: int, witness: str) -> bool:
     report(f"a verdict ({verdicts['touchproof'].mean():.1%} collide)", seconds, count)
     disputed = np.flatnonzero(np.ptp(np.array(list(verdicts.values()), dtype=int), axis=0))
     for name, theirs in verdicts.items():
-        for at in np.flatnonzero(theirs != verdicts["touchproof"]):
-            print(f"  {name} differs on row {at}, where our clearance is {robot.clearance(q[at]).distance:.1e}")
+        for row in np.flatnonzero(theirs != verdicts["touchproof"]):
+            print(f"  {name} differs on row {row}, where our clearance is {robot.clearance(q[row]).distance:.1e}")
     # The closest call on each side goes to the witness too, so that it is never idle.
     gaps = robot.clearance(q).distance
     closest = [np.where(side, abs(gaps), np.inf).argmin() for side in (gaps > 0, gaps <= 0)]

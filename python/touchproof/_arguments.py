@@ -16,8 +16,9 @@ Floats: TypeAlias = NDArray[np.float64]
 Key: TypeAlias = str | int
 
 LIMIT = 1e30
+KEY_BITS = 64
 GROUPS = 32
-ALL_GROUPS = 2**GROUPS - 1
+ALL_GROUPS = (1 << GROUPS) - 1
 
 
 def place(name: str, index: Iterable[int | np.integer[Any]]) -> str:
@@ -117,7 +118,7 @@ def unpacked(value: Any) -> Any:
 def whole(value: Any, name: str) -> int:
     """An integer of Python's or NumPy's."""
     try:
-        return int(operator.index(value))
+        return operator.index(value)
     except TypeError:
         raise TypeError(f"{name} must be a whole number, not {type(value).__name__}") from None
 
@@ -133,7 +134,7 @@ def as_key(value: object) -> Key:
     """What a scene or a world knows something by."""
     if isinstance(value, str):
         return str(value)
-    if isinstance(value, int | np.integer) and np.iinfo(np.int64).min <= value <= np.iinfo(np.int64).max:
+    if isinstance(value, int | np.integer) and int(value).bit_length() < KEY_BITS:
         return int(value)
     raise TypeError(f"key must be a string or a whole number of 64 bits, not {value!r}")
 
