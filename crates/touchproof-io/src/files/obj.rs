@@ -6,10 +6,11 @@ use std::io::Cursor;
 use foldhash::HashMap;
 
 use super::{Mesh, Named};
-use crate::error::line_at;
-use crate::{Error, Result};
+use crate::error::{line_at, refuse};
+use crate::{Error, Result, limits};
 
 pub(super) fn read(text: &str) -> Result<Vec<Named<Mesh>>> {
+    check_limits(text)?;
     let mut geometry = geometry_only(text);
     let starting = |keyword: &str| geometry.lines().filter(|line| line.starts_with(keyword)).count();
     let is_point_cloud = starting("f ") == 0;
@@ -38,6 +39,30 @@ pub(super) fn read(text: &str) -> Result<Vec<Named<Mesh>>> {
         objects[index].1.append(&mesh_of(&model.mesh)?);
     }
     Ok(objects)
+}
+
+/// Counting is many times quicker than parsing.
+fn check_limits(text: &str) -> Result<()> {
+    let (mut vertices, mut triangles, mut objects, mut groups) = (0, 0, 0, 0);
+    for line in text.as_bytes().split(|&byte| byte == b'\n') {
+        let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        match words.next() {
+            Some(b"v") => vertices += 1,
+            Some(b"f") => {
+                triangles += words.take(limits::VERTICES * 2).skip(2).take_while(|word| word[0] != b'#').count()
+            }
+            Some(b"o") => objects += 1,
+            Some(b"g") => groups += 1,
+            _ => {}
+        }
+        if vertices.max(triangles) > limits::VERTICES {
+            refuse!("it has more than the limit of {} vertices or triangles", limits::VERTICES);
+        }
+    }
+    if (if objects > 0 { objects } else { groups }) > limits::BODIES {
+        refuse!("it holds more than the limit of {} objects", limits::BODIES);
+    }
+    Ok(())
 }
 
 fn mesh_of(model: &tobj::Mesh) -> Result<Mesh> {

@@ -54,6 +54,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Named<Mesh>>> {
     }
     let payload = parser.read_payload(&mut reader, &header).map_err(|error| explained(&error))?;
     let elements = |name: &str| payload.get(name).into_iter().flatten();
+    let corners = elements("face").flat_map(|face| &face.corners);
+    if corners.map(|corners| corners.len().saturating_sub(2)).sum::<usize>() > limits::VERTICES {
+        refuse!("its faces are past the limit of {} triangles", limits::VERTICES);
+    }
     let mut mesh = Mesh { vertices: elements("vertex").map(|vertex| vertex.point).collect(), triangles: Vec::new() };
     for (index, face) in elements("face").enumerate() {
         match &face.corners {

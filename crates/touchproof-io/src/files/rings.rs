@@ -1,10 +1,12 @@
 //! Sorts the closed rings of a drawn path into outer boundaries and holes.
 
+use std::cell::Cell;
+
 use kurbo::{BezPath, PathEl, Rect, Shape};
 
 use super::Polygon;
 use crate::error::refuse;
-use crate::{Result, limits};
+use crate::{Error, Result, limits};
 
 /// How far a straight piece may stray from its curve, as a share of the path's diagonal.
 const FLATNESS: f64 = 1e-4;
@@ -34,7 +36,7 @@ impl Ring {
 
 /// The regions that a path fills, by the even-odd rule or else the nonzero rule. Open subpaths are closed.
 pub(super) fn filled(path: &BezPath, even_odd: bool) -> Result<Vec<Polygon>> {
-    let mut rings = rings_of(path);
+    let mut rings = rings_of(path)?;
     if rings.len() > limits::CORNERS {
         refuse!("a path of {} rings is past the limit of {}", rings.len(), limits::CORNERS);
     }
@@ -61,15 +63,26 @@ pub(super) fn filled(path: &BezPath, even_odd: bool) -> Result<Vec<Polygon>> {
     Ok(polygons)
 }
 
-fn rings_of(path: &BezPath) -> Vec<Ring> {
+pub(super) fn too_many_points() -> Error {
+    Error::new(format_args!("its outline is past the limit of {} points", limits::SVG_POINTS))
+}
+
+fn rings_of(path: &BezPath) -> Result<Vec<Ring>> {
     let tolerance = FLATNESS * path.control_box().size().to_vec2().length();
     let mut lines: Vec<Vec<kurbo::Point>> = Vec::new();
+    let points = Cell::new(0);
     if tolerance.is_normal() {
-        kurbo::flatten(path, tolerance, |element| match (element, lines.last_mut()) {
-            (PathEl::MoveTo(point), _) => lines.push(vec![point]),
-            (PathEl::LineTo(point), Some(line)) => line.push(point),
-            _ => {}
+        kurbo::flatten(path.iter().take_while(|_| points.get() <= limits::SVG_POINTS), tolerance, |element| {
+            points.update(|count| count + 1);
+            match (element, lines.last_mut()) {
+                (PathEl::MoveTo(point), _) => lines.push(vec![point]),
+                (PathEl::LineTo(point), Some(line)) => line.push(point),
+                _ => {}
+            }
         });
+    }
+    if points.get() > limits::SVG_POINTS {
+        return Err(too_many_points());
     }
     for line in &mut lines {
         // Relative moves and arcs come back to their start only to within rounding, and may overshoot it.
@@ -78,5 +91,5 @@ fn rings_of(path: &BezPath) -> Vec<Ring> {
         let start = line[0];
         line.pop_if(|end| end.distance(start) <= rounding);
     }
-    lines.into_iter().filter(|line| line.len() >= 3).map(Ring::new).collect()
+    Ok(lines.into_iter().filter(|line| line.len() >= 3).map(Ring::new).collect())
 }

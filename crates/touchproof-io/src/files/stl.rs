@@ -5,7 +5,7 @@ use std::io::Cursor;
 use super::{Mesh, Named, bytes};
 use crate::error::{refuse, shortened};
 use crate::json::fields::in_range;
-use crate::{Error, Point, Result};
+use crate::{Error, Point, Result, limits};
 
 const TITLE_BYTES: usize = 80;
 const HEADER_BYTES: usize = TITLE_BYTES + size_of::<u32>();
@@ -62,6 +62,9 @@ impl TextSolids {
         let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match (keyword.to_ascii_lowercase().as_str(), &mut self.open) {
             ("", _) | ("facet" | "outer" | "endloop" | "color", Some(_)) => {}
+            ("solid", None) if self.finished.len() == limits::BODIES => {
+                refuse!("it holds more than the limit of {} solids", limits::BODIES)
+            }
             ("solid", None) => self.open = Some((rest.trim().to_owned(), Vec::new())),
             ("vertex", Some((_, corners))) => {
                 corners.push(vertex(rest)?);

@@ -16,15 +16,42 @@ use crate::{Error, Result, limits};
 
 /// How far the curves that stand for an ellipse may stray from it, as a share of its radius.
 const ROUNDNESS: f64 = 1e-6;
+/// Old versions of Illustrator declare one for each style.
+const ENTITIES: usize = 10_000;
 
 pub(super) fn read(text: &str) -> Result<Vec<Named<Result<Vec<Polygon>>>>> {
-    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    check_limits(text)?;
+    // Each element may have text on either side of it.
+    let nodes_limit = 3 * limits::BODIES as u32;
+    let options = roxmltree::ParsingOptions { allow_dtd: true, nodes_limit, ..Default::default() };
     let document = roxmltree::Document::parse_with_options(text.trim_start(), options).map_err(Error::new)?;
     let by_id = document.descendants().filter_map(|node| Some((node.attribute("id")?, node))).collect();
     let mut walk = Walk { by_id, outlines: Vec::new(), visited: 0, points: 0 };
     let start = Inherited { transform: Affine::FLIP_Y, even_odd: false, unfilled: false, name: None, depth: 0 };
     walk.visit(document.root_element(), start)?;
     Ok(walk.outlines)
+}
+
+/// The parser makes room for every tag at once, and copies an entity's text at each use.
+fn check_limits(text: &str) -> Result<()> {
+    /// The parser's own limit on the entities within one.
+    const NESTED_ENTITIES: usize = 255;
+    let count = |wanted: u8| text.bytes().filter(|&byte| byte == wanted).count();
+    if count(b'<') > 2 * limits::BODIES {
+        refuse!("it has more than the limit of {} elements", limits::BODIES);
+    }
+    let length_and_nesting = |declaration: &str| {
+        let quoted = &declaration[declaration.find(['"', '\''])?..];
+        let value = quoted[1..].split(&quoted[..1]).next()?;
+        Some((value.len(), value.contains('&')))
+    };
+    let entities: Vec<_> = text.split("<!ENTITY").skip(1).filter_map(length_and_nesting).take(ENTITIES + 1).collect();
+    let longest = entities.iter().map(|entity| entity.0).max().unwrap_or(0);
+    let copies = count(b'&') * if entities.iter().any(|entity| entity.1) { NESTED_ENTITIES } else { 1 };
+    if entities.len() > ENTITIES || longest.saturating_mul(copies) as u64 > limits::FILE_BYTES {
+        refuse!("its entities are past the limit of {ENTITIES}, or of {} MiB in all", limits::FILE_BYTES >> 20);
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy)]
@@ -50,8 +77,8 @@ impl<'a> Walk<'a> {
         if outer.depth > limits::NESTING {
             refuse!("its groups and copies are nested past the limit of {} levels", limits::NESTING);
         }
-        if self.visited > limits::BODIES || self.points > limits::VERTICES {
-            refuse!("it draws more than the limit of {} elements or {} points", limits::BODIES, limits::VERTICES);
+        if self.visited > limits::BODIES || self.points > limits::SVG_POINTS {
+            refuse!("it draws more than the limit of {} elements or {} points", limits::BODIES, limits::SVG_POINTS);
         }
         if style(node, "display") == Some("none") {
             return Ok(());
@@ -110,10 +137,11 @@ impl<'a> Walk<'a> {
 
 /// Empty for an element that has no outline.
 fn path_of(node: Node) -> Result<BezPath> {
+    const MOST_READ: usize = limits::SVG_POINTS + 1;
     let mut path = BezPath::new();
     match node.tag_name().name() {
         "path" => {
-            for segment in SimplifyingPathParser::from(node.attribute("d").unwrap_or_default()) {
+            for segment in SimplifyingPathParser::from(node.attribute("d").unwrap_or_default()).take(MOST_READ) {
                 match segment.map_err(|error| Error::new(format_args!("bad path data: {error}")))? {
                     SimplePathSegment::MoveTo { x, y } => path.move_to((x, y)),
                     SimplePathSegment::LineTo { x, y } => path.line_to((x, y)),
@@ -124,7 +152,7 @@ fn path_of(node: Node) -> Result<BezPath> {
             }
         }
         "polygon" | "polyline" => {
-            for point in PointsParser::from(node.attribute("points").unwrap_or_default()) {
+            for point in PointsParser::from(node.attribute("points").unwrap_or_default()).take(MOST_READ) {
                 if path.elements().is_empty() { path.move_to(point) } else { path.line_to(point) }
             }
         }
@@ -144,7 +172,7 @@ fn path_of(node: Node) -> Result<BezPath> {
         }
         _ => {}
     }
-    Ok(path)
+    if path.elements().len() == MOST_READ { Err(rings::too_many_points()) } else { Ok(path) }
 }
 
 fn rounded(rect: Rect, rx: f64, ry: f64) -> BezPath {

@@ -1,58 +1,55 @@
-//! Finds a list that is past its limit without building it, since a value takes many times the memory of its text.
+//! Finds a list that is past its limit before parsing, since a value takes many times the time and memory of its text.
 
-use std::fmt;
+use crate::error::line_at;
+use crate::{Error, Result, limits};
 
-use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+/// Deeper text is left to the parser, which refuses it.
+const DEEPEST: usize = 1024;
 
-use crate::limits;
-
-/// Whether the text has enough braces or commas to be worth a count.
-pub(super) fn is_needed(text: &str) -> bool {
-    let count = |wanted: u8| text.bytes().filter(|&byte| byte == wanted).count();
-    text.len() > limits::BODIES && (count(b'{') > limits::BODIES || count(b',') >= limits::VERTICES)
+/// A list or an object that has not ended yet.
+struct Open {
+    start: usize,
+    commas: usize,
+    limit: usize,
 }
 
-/// All that is kept of a value.
-pub(super) enum Census {
-    Object,
-    Other,
-}
-
-impl<'de> Deserialize<'de> for Census {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self::Other)
+pub(super) fn check(text: &str, lines_before: usize) -> Result<()> {
+    if text.len() <= limits::BODIES {
+        return Ok(());
     }
-}
-
-macro_rules! pass_over {
-    ($($method:ident($($value:ty)?)),+) => {
-        $(fn $method<E>(self $(, _: $value)?) -> Result<Self, E> { Ok(self) })+
-    };
-}
-
-impl<'de> Visitor<'de> for Census {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a JSON value")
-    }
-
-    pass_over!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
-        let mut count = 0;
-        while let Some(item) = items.next_element()? {
-            count += 1;
-            let limit = if matches!(item, Self::Object) { limits::BODIES } else { limits::VERTICES };
-            if count > limit {
-                return Err(de::Error::custom(format_args!("this list is past the limit of {limit} items")));
+    let (bytes, mut at, mut open) = (text.as_bytes(), 0, Vec::<Open>::new());
+    while at < bytes.len() && open.len() < DEEPEST {
+        match (bytes[at], open.last_mut()) {
+            (b',', Some(list)) if list.commas >= list.limit => {
+                let error = Error::new(format_args!("this list is past the limit of {} items", list.limit));
+                return Err(error.on_line(lines_before + line_at(text, list.start)));
             }
+            (b',', Some(list)) => list.commas += 1,
+            (bracket @ (b'[' | b'{'), outer) => {
+                outer.into_iter().filter(|_| bracket == b'{').for_each(|list| list.limit = limits::BODIES);
+                open.push(Open { start: at, commas: 0, limit: limits::VERTICES });
+            }
+            (b']' | b'}', _) => drop(open.pop()),
+            (b'"' | b'\'' | b'/', _) => at += skipped(&text[at..]).unwrap_or(bytes.len()),
+            _ => {}
         }
-        Ok(self)
+        at += 1;
     }
+    Ok(())
+}
 
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self, A::Error> {
-        while fields.next_entry::<IgnoredAny, Self>()?.is_some() {}
-        Ok(Self::Object)
+/// Where the string or comment that starts this text has its last byte.
+fn skipped(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'/', b'*', ..] => text[2..].find("*/").map(|end| end + "/**/".len() - 1),
+        [b'/', ..] => text.find('\n'),
+        bytes => {
+            let mut is_escaped = true;
+            bytes.iter().position(|&byte| {
+                let ends = byte == bytes[0] && !is_escaped;
+                is_escaped = byte == b'\\' && !is_escaped;
+                ends
+            })
+        }
     }
 }

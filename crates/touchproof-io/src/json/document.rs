@@ -8,7 +8,7 @@ use jsonc_parser::errors::ParseError;
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
 use serde_json::Value;
 
-use super::census::{self, Census};
+use super::census;
 use super::strict::Strict;
 use crate::error::{Step, line_at, shortened};
 use crate::files::bytes;
@@ -44,9 +44,8 @@ impl Document {
 
     pub(super) fn new(text: String, name: Option<String>, lines_before: usize) -> Result<Self> {
         let mut document = Self { text, value: Value::Null, name, lines_before };
-        let counted = census::is_needed(&document.text)
-            .then(|| jsonc_parser::parse_to_serde_value::<Census>(&document.text, &options()));
-        match counted.transpose().and_then(|_| jsonc_parser::parse_to_serde_value(&document.text, &options())) {
+        census::check(&document.text, lines_before).map_err(|error| document.named(error))?;
+        match jsonc_parser::parse_to_serde_value(&document.text, &options()) {
             Ok(Strict(value)) => document.value = value,
             Err(error) => return Err(document.named(document.syntax_error(&error))),
         }

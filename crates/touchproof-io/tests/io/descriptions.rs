@@ -100,12 +100,6 @@ fn nesting_without_end_is_refused() {
 }
 
 #[test]
-fn a_list_past_the_limit_is_refused_before_it_is_built() {
-    let bodies = "{},".repeat(touchproof_io::limits::BODIES + 1);
-    assert_refused(Document::parse(&format!("{{bodies: [{bodies}]}}")).map(drop), "past the limit of 1000000 items");
-}
-
-#[test]
 fn two_half_spaces_are_no_pair() {
     let floor = json!({"type": "half_space", "normal": [0, 1]});
     assert_refused(PairSpec::from_json(&json!({"a": floor, "b": floor}), &mut Loader::without_files()), "not a pair");

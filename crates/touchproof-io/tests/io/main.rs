@@ -2,6 +2,7 @@
 
 mod animation;
 mod descriptions;
+mod limits;
 mod meshes;
 mod outlines;
 mod records;

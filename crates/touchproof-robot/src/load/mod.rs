@@ -12,10 +12,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use touchproof_io::{Geometry, Loader, ShapeSpec, limits};
+use touchproof_io::{Geometry, Loader, ShapeSpec};
 
 use self::locate::Locator;
-use self::urdf::Urdf;
+use self::urdf::{MOST_BYTES, Urdf};
 use crate::plan::Rules;
 use crate::{Error, Mesh, Result, Robot};
 
@@ -99,9 +99,9 @@ impl Robot {
 
 fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    let cause = match File::open(path).and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length as u64 <= limits::FILE_BYTES => return Ok(encoding_rs::UTF_8.decode(&bytes).0.into()),
-        Ok(_) => format!("it is larger than the limit of {} MiB", limits::FILE_BYTES >> 20),
+    let cause = match File::open(path).and_then(|file| file.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length <= MOST_BYTES => return Ok(encoding_rs::UTF_8.decode(&bytes).0.into()),
+        Ok(_) => format!("it is larger than the limit of {} MiB", MOST_BYTES >> 20),
         Err(error) => format!("cannot read it: {error}"),
     };
     Err(Error::new(cause).in_file(path.display()))

@@ -10,6 +10,7 @@ use crate::{Error, Result};
 
 /// Checking every pair of this many links is still quick to plan.
 const MOST_LINKS: usize = 5000;
+pub(super) const MOST_BYTES: usize = 16 << 20;
 /// All else, such as looks and inertia, has no bearing on collisions, and so cannot make a file unreadable.
 const READ: [&str; 7] = ["collision", "origin", "parent", "child", "axis", "limit", "mimic"];
 
@@ -33,6 +34,9 @@ pub(super) struct Urdf {
 
 /// The document of a URDF or an SRDF.
 pub(super) fn xml(text: &str) -> Result<Document<'_>> {
+    if text.len() > MOST_BYTES {
+        return Err(Error::new(format_args!("it is larger than the limit of {} MiB", MOST_BYTES >> 20)));
+    }
     let document = Document::parse(text).map_err(|error| Error::new(format_args!("it is not XML: {error}")))?;
     let root = document.root_element().tag_name().name();
     if root != "robot" {
@@ -77,11 +81,15 @@ impl Urdf {
 fn alone(node: Node) -> String {
     let (text, root) = (node.document().input_text(), node.document().root_element());
     let mut urdf = text[root.range().start..root.first_child().unwrap_or(node).range().start].to_owned();
-    let is_read = |inner: &Node| match inner.parent_element() {
-        _ if !inner.is_element() => false,
-        Some(outer) if outer == node => READ.contains(&inner.tag_name().name()),
-        Some(outer) if outer.has_tag_name("collision") => ["origin", "geometry"].contains(&inner.tag_name().name()),
-        _ => true,
+    // Nothing deeper than a shape is read. The parser recurses, so endless nesting must not reach it.
+    let is_read = |inner: &Node| {
+        let path = inner.ancestors().take_while(|&outer| outer != node).map(|outer| outer.tag_name().name());
+        let is_known = match path.take(4).collect::<Vec<_>>()[..] {
+            [name] => READ.contains(&name),
+            ["origin" | "geometry", "collision"] | [_, "geometry", "collision"] => true,
+            _ => false,
+        };
+        inner.is_element() && is_known
     };
     let mut from = node.range().start;
     for unread in node.descendants().skip(1).filter(|inner| !is_read(inner)) {

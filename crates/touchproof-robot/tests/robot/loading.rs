@@ -119,3 +119,13 @@ fn meshes_are_found_scaled_and_solid_or_hulls() {
     assert!(holds(Meshes::Solid, [-0.25, 0.05, 0.05]) && !holds(Meshes::Solid, [0.25, 0.05, 0.05]));
     assert!(holds(Meshes::Hulls, [-0.12, 0.12, 0.05]) && !holds(Meshes::Solid, [-0.12, 0.12, 0.05]));
 }
+
+#[test]
+fn endless_nesting_is_passed_over_and_a_huge_file_is_refused() {
+    let nest = "<geometry>".repeat(100_000) + &"</geometry>".repeat(100_000);
+    let collision = format!("<collision><geometry><sphere radius='1'>{nest}</sphere></geometry></collision>");
+    let robot = built(&[format!("<link name='a'>{collision}</link>"), ball("b"), joint("continuous", "a", "b", &nest)]);
+    assert_eq!(robot.joints().len(), 1);
+    let refusal = Robot::new(&Description::new(urdf(&[" ".repeat(16 << 20)])), Meshes::Solid).unwrap_err();
+    assert_eq!(refusal.to_string(), "the URDF: it is larger than the limit of 16 MiB");
+}
