@@ -1,0 +1,5 @@
+//! What each fuzz target does with its input. A panic is a finding.
+
+mod numbers;
+pub mod readers;
+pub mod shapes;
