@@ -17,6 +17,11 @@
 //!
 //! No tolerance or iteration cap decides a verdict. The one exception is a curved solid (cylinder, cone, ellipsoid)
 //! within 1e-9 of size of tangency, which may be said to touch without a proof.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `mint` | Conversions to and from its vectors, points and quaternions, and so those of glam and nalgebra. |
+//! | `serde` | `Serialize` and `Deserialize` for plain values, which are checked as their constructors check them. Proofs, patches, ids and events are only written. Shapes and worlds are saved as scenes, by `touchproof-io`. |
 
 // Lets the unit tests share their helpers with those that use the library from outside.
 #[cfg(test)]
@@ -25,6 +30,8 @@ extern crate self as touchproof;
 /// The examples in the manual are tests too.
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../../../README.md"), include_str!("../../../docs/world.md"))]
+#[doc = concat!(include_str!("../../../docs/scenes.md"), include_str!("../../../docs/shapes.md"))]
+#[doc = include_str!("../../../docs/queries.md")]
 struct Manual;
 
 mod batch;
@@ -35,6 +42,8 @@ mod exact;
 mod math;
 mod query;
 mod scene;
+#[cfg(feature = "serde")]
+mod serialize;
 mod shape;
 mod world;
 

@@ -1,7 +1,7 @@
 //! The answer to a pair.
 
 use serde_json::{Value, json};
-use touchproof::{Number, Placed, Pose, Proof, Separation, Shape, Vec2, Vec3, Vector};
+use touchproof::{Placed, Pose, Proof, Separation, Shape, Vec2, Vec3, Vector};
 
 use super::{spin, vector};
 use crate::{BodySpec, Dimension, Loader, PairSpec, Rebound, Result, build};
@@ -71,7 +71,7 @@ impl<V: Vector> Answer<V> {
             "normal": vector(self.separation.normal + V::ZERO),
             "point_a": vector(self.separation.point_a),
             "point_b": vector(self.separation.point_b),
-            "proof": self.proof.as_ref().map(proof),
+            "proof": self.proof,
         });
         if let Some(bounce) = &self.bounce {
             let [a, b] = bounce
@@ -96,16 +96,4 @@ impl<V: Vector> Answer<V> {
 fn for_both<T>(pair: &PairSpec, build: fn(&BodySpec) -> Result<T>) -> Result<[T; 2]> {
     let side = |field, body: &BodySpec| build(body).map_err(|error| body.blamed(error).in_field(field));
     Ok([side("a", &pair.a)?, side("b", &pair.b)?])
-}
-
-fn proof(proof: &Proof) -> Value {
-    let coordinate = |number: &Number| number.as_f64().map_or_else(|| number.to_string().into(), Value::from);
-    let point = |point: &[Number]| point.iter().map(coordinate).collect::<Value>();
-    match proof {
-        Proof::Axis(axis) => json!({"axis": point(axis)}),
-        Proof::Simplex(pairs) => {
-            json!({"simplex": pairs.iter().map(|[a, b]| json!({"a": point(a), "b": point(b)})).collect::<Value>()})
-        }
-        _ => Value::Null,
-    }
 }

@@ -11,6 +11,7 @@ const NEARLY_PARALLEL: f64 = power_of_two(-40);
 
 /// One axis of the separating axis test, with the shadows that both shapes cast on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Axis<V> {
     /// The axis as a unit world direction, rounded.

@@ -18,6 +18,7 @@ const DOUBT: f64 = 8.0 * ACCURACY;
 /// With *size* the largest of both shapes' reach and the distance between their origins, the distance is right to 1e-9
 /// of size, and the normal and the points to 1e-6. With a curved solid, the distance is right to 1e-7 of size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Separation<V> {
     /// The gap, or minus the shortest move that parts them. It is above zero exactly when they do not touch.

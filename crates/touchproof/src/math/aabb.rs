@@ -7,6 +7,7 @@ use super::{Vector, VectorExt};
 /// Bounding boxes are a filter, never a verdict: shapes whose boxes are apart are apart, but shapes whose boxes
 /// overlap may be apart too.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Aabb<V> {
     /// The lowest corner.
     pub min: V,

@@ -23,6 +23,7 @@ pub struct Motion<V: Vector> {
 
 /// When and where two moving shapes first meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Hit<V> {
     /// Never later than the true first contact; zero for shapes that start in contact.

@@ -7,6 +7,7 @@ use crate::shape::{Convex, Geometry, Kind, Placed};
 
 /// The point of a shape's surface that is nearest to a given point.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct NearestPoint<V> {
     /// The world point on the surface.

@@ -33,6 +33,7 @@ pub struct Ray<V> {
 
 /// Where a ray first meets a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct RayHit<V> {
     /// In lengths of the ray's direction, and no later than the true time beyond round-off. It is zero exactly when

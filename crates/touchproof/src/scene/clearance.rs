@@ -14,6 +14,7 @@ const TIE: f64 = 1e-6;
 
 /// The closest pair of a [`Scene`](super::Scene).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Clearance<V> {
     /// The two shapes, the lower id first.

@@ -22,6 +22,7 @@ use crate::shape::{Placed, Shape};
 
 /// A shape in a [`Scene`]. Once the shape is removed its id is refused, even if another has taken its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct ShapeId {
     slot: u32,
     generation: u32,

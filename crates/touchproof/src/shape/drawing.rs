@@ -7,6 +7,7 @@ use crate::math::{Vec3, Vector, VectorExt};
 
 /// A picture of a shape in its own frame. It is for looking at: no query uses it.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Drawing<V> {
     /// The points that outlines and triangles refer to.

@@ -8,6 +8,7 @@ use crate::math::{Aabb, Matrix, Vec3, Vector, VectorExt};
 
 /// How a shape's material is spread, at uniform density.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct MassProperties<V: Vector> {
     /// The volume, or in 2D the area. Times a density, it is the mass. That of a half-space is infinite.

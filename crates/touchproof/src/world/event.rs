@@ -4,6 +4,7 @@ use std::fmt;
 
 /// A body's handle. It goes stale when the body is removed, even if another takes its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct BodyId {
     pub(super) index: u32,
     pub(super) generation: u32,
@@ -18,6 +19,7 @@ impl BodyId {
 
 /// Two bodies' share of an impact.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Impact<V> {
     /// When it happened.
@@ -34,6 +36,8 @@ pub struct Impact<V> {
 
 /// Something that happened while a world advanced.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Event<V> {
     /// Two bodies struck each other.
@@ -78,6 +82,7 @@ pub enum Event<V> {
 
 /// Two bodies that are inside each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Overlap {
     /// The two bodies, the one with the lower index first.

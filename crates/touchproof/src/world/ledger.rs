@@ -9,6 +9,7 @@ use crate::math::{Angular, Vector};
 
 /// The conserved quantities of the free bodies, or an amount of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Totals<V: Vector> {
     /// Kinetic energy plus that of height under gravity, which is zero at the world's origin.
@@ -61,6 +62,9 @@ impl<V: Vector> AddAssign for Totals<V> {
 /// A world's books. Every entry but `solver` is worked out from the impulses themselves, so in a world without lasting
 /// contact the [imbalance](Self::imbalance) is the true drift.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(bound(serialize = "Totals<V>: serde::Serialize")))]
+#[cfg_attr(feature = "serde", serde(bound(deserialize = "Totals<V>: serde::Deserialize<'de>")))]
 #[non_exhaustive]
 pub struct Ledger<V: Vector> {
     /// What the free bodies have now.
