@@ -272,3 +272,19 @@ fn heaps_of_concave_and_curved_shapes_settle() {
         [Shape::cylinder(0.2, 0.35), Shape::cone(0.3, 0.3), Shape::ellipsoid([0.45, 0.3, 0.2])].map(Result::unwrap);
     heap_settles(&[&space[..], &curved].concat(), 2);
 }
+
+#[test]
+fn easing_a_wedged_polygon_never_turns_it_into_its_neighbours() {
+    let regular = |rng: &mut Rng| {
+        let corners = rng.u32(3..7);
+        let angles = (0..corners).map(|corner| std::f64::consts::TAU * f64::from(corner) / f64::from(corners));
+        Shape::convex(&angles.map(|angle| Vec2::new(angle.cos(), angle.sin()) * 0.38).collect::<Vec<_>>()).unwrap()
+    };
+    for seed in 0..6 {
+        let mut world = on_earth::<Vec2>(0.3, 0.5);
+        add_all(&mut world, crowd(&mut Rng::with_seed(seed), 14, regular));
+        enclose(&mut world, 14.0);
+        world.advance(8.0).unwrap();
+        assert!(deepest_overlap(&world) < 1e-3, "seed {seed}: {}", deepest_overlap(&world));
+    }
+}

@@ -11,7 +11,7 @@ use crate::support::random_solid;
 /// What chaotic runs must end in on every CPU. A change that rounds differently moves them: then check the other
 /// tests, and copy the new values here.
 const GOLDEN_GASES: [u64; 2] = [6701023017245687528, 15381670251394552050];
-pub const GOLDEN_PILES: [u64; 2] = [6725783570984475151, 11294234451461321190];
+pub const GOLDEN_PILES: [u64; 2] = [12673736496125310010, 11473326372906664062];
 
 /// Balls, capsules, boxes and hulls whose origins are not their centres of mass.
 pub fn mixed_gas<V: Vector>(seed: u64, side: usize, gravity: f64) -> World<V> {
@@ -92,6 +92,16 @@ fn a_run_has_the_same_bits_however_it_is_sliced_or_saved() {
     let plane = assert_same_bits_however_run(&mixed_gas::<Vec2>(5, 5, 2.0), 8.0);
     let space = assert_same_bits_however_run(&mixed_gas::<Vec3>(5, 3, 2.0), 8.0);
     assert_eq!([plane, space], GOLDEN_GASES);
+}
+
+#[test]
+fn a_world_large_enough_to_look_ahead_has_the_same_bits_too() {
+    let mut world = World::<Vec2>::default();
+    add_all(&mut world, crowd(&mut Rng::with_seed(1), 92, |_| Shape::ball(0.4).unwrap()));
+    enclose(&mut world, 92.0);
+    assert_same_bits_however_run(&world, 0.5);
+    world.advance(0.5).unwrap();
+    assert!(world.ledger().collisions > 5000 && world.overlaps().is_empty(), "{:?}", world.ledger());
 }
 
 #[test]

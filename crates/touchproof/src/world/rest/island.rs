@@ -72,13 +72,12 @@ impl<V: Vector> World<V> {
         for place in members.iter().map(|&place| place as usize).chain(count + 1..riders.len()) {
             riders[place].after = std::mem::take(&mut masses[place].twist);
         }
-        let was_eased = rows.iter().any(|row| row.push > 0.0);
-        if was_eased {
+        if rows.iter().any(|row| row.push > 0.0) {
             ease_apart(rows, members, masses, amounts);
             members.iter().for_each(|&place| riders[place as usize].push = masses[place as usize].twist);
         }
         (count + 1..riders.len()).for_each(|place| masses[place].twist = riders[place].after);
-        self.book_rows(stepper, was_eased, step);
+        self.book_rows(stepper, step);
         for &place in members {
             self.note_contacts(stepper, place as usize);
             stepper.riders[place as usize].rest.is_buried = members.len() > CROWD;
@@ -125,18 +124,13 @@ impl<V: Vector> World<V> {
     }
 
     /// Books the rows' impulses, hands their turning to the riders, and keeps them for the next tick.
-    fn book_rows(&mut self, Stepper { riders, rows, sources, .. }: &mut Stepper<V>, was_eased: bool, step: f64) {
+    fn book_rows(&mut self, Stepper { riders, rows, sources, .. }: &mut Stepper<V>, step: f64) {
         let (mut stopping, mut rubbing) = (0.0, 0.0);
-        for (row, &[link, point]) in rows.iter().zip(sources.iter()) {
+        for (row, &[link, point]) in rows.iter().zip(sources.iter()).filter(|(row, _)| row.impulse != V::ZERO) {
             let [own, theirs] = row.masses.map(|place| place as usize);
-            let eased = if was_eased { row.slip(|place| riders[place].push).dot(row.normal) } else { 0.0 };
             let (slip, was) = (row.slip(|place| riders[place].after), row.slip(|place| riders[place].before));
             let Rider { index, interval, state, .. } = riders[own];
             let link = &mut riders[own].rest.links[link as usize];
-            link.points[point as usize].gap += eased;
-            if row.impulse == V::ZERO {
-                continue;
-            }
             link.points[point as usize].force = row.impulse / larger(interval, step);
             let other = link.other;
             if row.friction > 0.0 || self.coefficients([index, other]).0 < 1.0 {

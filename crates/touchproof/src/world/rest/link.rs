@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::scales::SLOP;
-use super::tick::Stepper;
+use super::tick::{Rider, Stepper};
 use crate::math::{Angular, Vector, VectorExt};
 use crate::world::contacts::{Contact, Obstacle};
 use crate::world::event::Event;
@@ -121,6 +121,20 @@ impl<V: Vector> World<V> {
             );
         }
         stepper.riders[place].rest.links = links;
+    }
+
+    /// The moves that ease overlaps are in no flight, but they age a link like any other.
+    pub(super) fn follow_pushes(&self, Stepper { riders, .. }: &mut Stepper<V>, count: usize) {
+        let turned = |rider: &Rider<V>| rider.push.spin.magnitude() * self.slots[rider.index as usize].arm;
+        let turns: Vec<f64> = riders.iter().map(turned).collect();
+        for place in 1..=count {
+            let mut links = std::mem::take(&mut riders[place].rest.links);
+            for link in &mut links {
+                let other = link.rider as usize;
+                link.follow([riders[place].push, riders[other].push], turns[place] + turns[other]);
+            }
+            riders[place].rest.links = links;
+        }
     }
 
     /// A neighbour's place among the riders, and the gap that it and a rider could close in this tick; `None` where

@@ -92,6 +92,7 @@ impl<V: Vector> World<V> {
         (0..count).for_each(|place| self.mount(&mut stepper, self.carried[place]));
         (1..=count).for_each(|place| self.renew_links(&mut stepper, place, step));
         let sleepers = self.solve_islands(&mut stepper, count, step);
+        self.follow_pushes(&mut stepper, count);
         for (rider, falls_asleep) in stepper.riders[1..].iter_mut().zip(sleepers) {
             self.dismount(rider, falls_asleep, step);
         }
