@@ -13,7 +13,7 @@ pub const GROUP: Group = Group { name: "threads", about: "our batch of verdicts 
 const RECIPES: [Recipe; 3] =
     [("boxes", 3, Kind::Boxes), ("16-point hulls", 3, Kind::Hulls(16)), ("Panda links", 3, Kind::Panda)];
 /// The pairs are repeated this often, to make a batch that is worth sharing out.
-const COPIES: usize = 16;
+const COPIES: usize = 64;
 
 fn row(run: &Run, workload: &Workload) -> Row {
     let shapes = ours::shapes::<Vec3>(&workload.shapes);

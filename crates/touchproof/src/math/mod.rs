@@ -6,6 +6,7 @@ mod matrix;
 #[cfg(feature = "mint")]
 mod mint;
 mod pose;
+mod prefetch;
 mod rotation;
 pub(crate) mod simd;
 mod trio;
@@ -15,6 +16,7 @@ pub use aabb::Aabb;
 pub(crate) use lanes::{Lanes, MOST_LANES, lanes_in};
 pub(crate) use matrix::{Frame, Matrix};
 pub use pose::Pose;
+pub(crate) use prefetch::prefetch;
 pub use rotation::{Rot2, Rot3, Rotation};
 pub(crate) use sealed::Generic;
 pub(crate) use simd::with_simd;

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use super::time::Time;
+use crate::math::prefetch;
 
 /// Each time the sorted run is used up, about one in this many of the later entries joins it.
 const RUN_SHARE: usize = 8;
@@ -34,6 +35,13 @@ pub(super) struct Entry {
     /// The pair's latest normal, scaled to whole numbers, or zero.
     pub guess: [i16; 3],
     pub task: Task,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn distinct_bodies(&self) -> &[u32] {
+        &self.bodies[usize::from(self.bodies[0] == self.bodies[1])..]
+    }
 }
 
 impl Eq for Entry {}
@@ -109,22 +117,46 @@ impl Calendar {
         self.sweep_at = current + (current / 2).max(LEAST_SWEPT);
     }
 
-    /// Takes the earliest entry that is due by `limit`.
+    #[inline(always)]
+    pub fn is_current(&self, entry: &Entry) -> bool {
+        is_current(entry, &self.changed)
+    }
+
+    /// Takes the earliest entry that is due by `limit`. It may be stale.
     #[inline]
     pub fn take_due(&mut self, limit: Time) -> Option<Entry> {
-        loop {
-            if self.run.is_empty() && self.fresh.is_empty() && limit.0 > self.boundary {
-                self.start_run();
-            }
-            let from_run = self.run.last() >= self.fresh.peek();
-            if (if from_run { self.run.last() } else { self.fresh.peek() })?.time > limit {
-                return None;
-            }
-            let entry = if from_run { self.run.pop() } else { self.fresh.pop() }?;
-            if is_current(&entry, &self.changed) {
-                return Some(entry);
-            }
+        if self.run.is_empty() && self.fresh.is_empty() && limit.0 > self.boundary {
+            self.start_run();
         }
+        let from_run = self.run.last() >= self.fresh.peek();
+        if (if from_run { self.run.last() } else { self.fresh.peek() })?.time > limit {
+            return None;
+        }
+        if from_run { self.run.pop() } else { self.fresh.pop() }
+    }
+
+    /// Brings the next `count` entries into the sorted run. Returns false if it is too short to hold them.
+    #[inline]
+    pub fn line_up(&mut self, count: usize) -> bool {
+        let Some(mut start) = self.run.len().checked_sub(count) else { return false };
+        while let Some(&entry) = self.fresh.peek().filter(|&entry| entry > &self.run[start]) {
+            self.fresh.pop();
+            let place = start + self.run[start..].iter().take_while(|&other| other < &entry).count();
+            self.run.insert(place, entry);
+            start += 1;
+        }
+        true
+    }
+
+    /// The entry that is so many places from being due, of those that are lined up.
+    #[inline(always)]
+    pub fn upcoming(&self, place: usize) -> &Entry {
+        &self.run[self.run.len() - place]
+    }
+
+    #[inline(always)]
+    pub fn prefetch_stamp(&self, body: u32) {
+        prefetch(&self.changed[body as usize]);
     }
 
     fn start_run(&mut self) {

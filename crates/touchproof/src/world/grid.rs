@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::math::{Vector, VectorExt, larger};
+use crate::math::{Vector, VectorExt, larger, prefetch};
 
 /// A new grid's cells are this many radii of its first sphere wide.
 const CELL_IN_RADII: f64 = 4.0;
@@ -92,20 +92,30 @@ impl<V: Vector> Grid<V> {
                 count += usize::from(other.meets(ball));
             }
         };
+        self.visit_cells(ball, &mut scan);
+        found.truncate(count);
+    }
+
+    pub fn prefetch(&self, ball: &Ball<V>) {
+        self.visit_cells(ball, |members| prefetch(&members[..]));
+    }
+
+    /// Visits the members of each cell that may hold a sphere that meets this one.
+    #[inline(always)]
+    fn visit_cells(&self, ball: &Ball<V>, mut visit: impl FnMut(&Vec<(Ball<V>, u32)>)) {
         for level in &self.levels {
             let span = V::splat(ball.radius + level.largest_radius);
             let (low, high) = (level.cell_of(ball.center - span), level.cell_of(ball.center + span));
             let count: f64 = (0..3).map(|i| f64::from(high[i]) - f64::from(low[i]) + 1.0).product();
             if span[0].is_infinite() || count > level.cells.len() as f64 {
-                level.cells.values().for_each(&mut scan);
+                level.cells.values().for_each(&mut visit);
                 continue;
             }
             for x in low[0]..=high[0] {
                 for y in low[1]..=high[1] {
-                    (low[2]..=high[2]).filter_map(|z| level.cells.get(&[x, y, z])).for_each(&mut scan);
+                    (low[2]..=high[2]).filter_map(|z| level.cells.get(&[x, y, z])).for_each(&mut visit);
                 }
             }
         }
-        found.truncate(count);
     }
 }

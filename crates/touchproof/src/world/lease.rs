@@ -54,6 +54,19 @@ pub(super) fn way_to<V: Vector>(bounds: &Aabb<V>, point: V) -> V {
     point.upper(bounds.min).lower(bounds.max) - point
 }
 
+/// Keeps those of a sorted list that are not in another.
+#[inline]
+fn keep_absent(list: &mut Vec<u32>, other: &[u32]) {
+    let (mut kept, mut own, mut theirs) = (0, 0, 0);
+    // Without a branch, since none could be foreseen.
+    while let (Some(&ours), Some(&next)) = (list.get(own), other.get(theirs)) {
+        list[kept] = ours;
+        kept += usize::from(ours < next);
+        (own, theirs) = (own + usize::from(ours <= next), theirs + usize::from(ours >= next));
+    }
+    list.drain(kept..own);
+}
+
 impl<V: Vector> World<V> {
     /// Gives a body a lease around `center`, and brings both its own and the others' lists of neighbours up to date.
     /// Those that are new to it are left in `newcomers`.
@@ -82,20 +95,14 @@ impl<V: Vector> World<V> {
             }
         });
         found.sort_unstable();
-        let (mut neighbours, mut next_former) = (former, 0);
+        let mut neighbours = former;
         self.newcomers.clear();
-        for other in found.iter().copied().chain([u32::MAX]) {
-            while let Some(&gone) = neighbours.get(next_former).filter(|&&old| old < other) {
-                self.leases[gone as usize].drop_neighbour(index);
-                next_former += 1;
-            }
-            if neighbours.get(next_former) == Some(&other) {
-                next_former += 1;
-            } else if let Some(theirs) = self.leases.get_mut(other as usize) {
-                theirs.add_neighbour(index);
-                self.newcomers.push(other);
-            }
-        }
+        self.newcomers.extend_from_slice(&found);
+        keep_absent(&mut self.newcomers, &neighbours);
+        keep_absent(&mut neighbours, &found);
+        self.fetch_lists(neighbours.iter().chain(&self.newcomers));
+        neighbours.iter().for_each(|&gone| self.leases[gone as usize].drop_neighbour(index));
+        self.newcomers.iter().for_each(|&new| self.leases[new as usize].add_neighbour(index));
         neighbours.clear();
         neighbours.reserve_exact(found.len());
         neighbours.extend_from_slice(&found);

@@ -12,6 +12,7 @@ mod contacts;
 mod edit;
 mod event;
 mod flight;
+mod foresight;
 mod gather;
 mod grid;
 mod impact;

@@ -82,8 +82,11 @@ impl<V: Vector> World<V> {
             }
             let tick_is_first = self.next_tick <= end;
             if let Some(entry) = self.calendar.take_due(if tick_is_first { self.next_tick } else { end }) {
-                (self.now, work, latest) = (entry.time, work + 1, Some(entry.bodies));
-                self.perform(entry).inspect_err(|_| self.calendar.add(entry))?;
+                self.fetch_ahead();
+                if self.calendar.is_current(&entry) {
+                    (self.now, work, latest) = (entry.time, work + 1, Some(entry.bodies));
+                    self.perform(entry).inspect_err(|_| self.calendar.add(entry))?;
+                }
             } else if tick_is_first {
                 (self.now, work, latest) = (self.next_tick, work + self.carried.len() as u64, None);
                 self.tick();

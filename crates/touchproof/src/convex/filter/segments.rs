@@ -30,9 +30,10 @@ pub(crate) fn segments<T: Lanes>(pair: &Relative<T>, a: [Trio<T>; 2], b: [Trio<T
     let between = offset.plus(second, shares[1]).plus(first, -shares[0]);
     let zero = pair.slack.constant(0.0);
     let gap = between.dot(offset) + between.dot(second).at_most(zero) - between.dot(first).at_least(zero);
-    let length = between.dot(between).root();
+    let (square, outer, inner) = (between.dot(between), pair.limit + pair.slack, pair.limit - pair.slack);
+    // The gap is times the length. The mean of both squares is no less than `outer` times that, and needs no root.
     Proved {
-        apart: gap.exceeds((pair.limit + pair.slack) * length.at_least(pair.slack)),
-        touching: (pair.limit - pair.slack).exceeds(length),
+        apart: (gap + gap).exceeds(outer.times_plus(outer, square)),
+        touching: (inner * inner.size()).exceeds(square),
     }
 }
