@@ -37,7 +37,8 @@ fn check_limits(text: &str) -> Result<()> {
     /// The parser's own limit on the entities within one.
     const NESTED_ENTITIES: usize = 255;
     let count = |wanted: u8| text.bytes().filter(|&byte| byte == wanted).count();
-    if count(b'<') > 2 * limits::BODIES {
+    let tags = count(b'<');
+    if tags > 2 * limits::BODIES || tags - text.matches("</").count() > limits::BODIES {
         refuse!("it has more than the limit of {} elements", limits::BODIES);
     }
     let length_and_nesting = |declaration: &str| {

@@ -280,7 +280,7 @@ fn easing_a_wedged_polygon_never_turns_it_into_its_neighbours() {
         let angles = (0..corners).map(|corner| std::f64::consts::TAU * f64::from(corner) / f64::from(corners));
         Shape::convex(&angles.map(|angle| Vec2::new(angle.cos(), angle.sin()) * 0.38).collect::<Vec<_>>()).unwrap()
     };
-    for seed in 0..6 {
+    for seed in 0..12 {
         let mut world = on_earth::<Vec2>(0.3, 0.5);
         add_all(&mut world, crowd(&mut Rng::with_seed(seed), 14, regular));
         enclose(&mut world, 14.0);
