@@ -42,8 +42,12 @@ impl<'a, V: Vector> Arrangement<'a, V> {
             if self.movers.is_some() {
                 placed.extend(pairs.iter().map(|&[a, b]| (self.placed(a), self.placed(b))));
             } else {
-                Slot::fetch(&self.scene.slots, pairs.as_flattened());
-                placed.extend(pairs.iter().map(|&[a, b]| (self.scene.placed(a), self.scene.placed(b))));
+                const AHEAD: usize = 12;
+                Slot::fetch(&self.scene.slots, pairs[..AHEAD.min(pairs.len())].as_flattened());
+                placed.extend(pairs.iter().enumerate().map(|(at, &[a, b])| {
+                    pairs.get(at + AHEAD).iter().for_each(|&later| Slot::fetch(&self.scene.slots, later));
+                    (self.scene.placed(a), self.scene.placed(b))
+                }));
             }
             verdicts.resize(pairs.len(), false);
             if distance == 0.0 {

@@ -1,13 +1,9 @@
 //! What every query reads of a shape, kept small for the cache.
 
-use std::hint::black_box;
-
-use crate::math::{Pose, Vector};
+use crate::math::{Pose, Vector, prefetch};
 use crate::shape::{Placed, Shape};
 
-/// The shape comes last, so that it and the position lie at opposite ends.
 #[derive(Clone, Debug)]
-#[repr(C)]
 pub(super) struct Slot<V: Vector> {
     pub pose: Pose<V>,
     pub shape: Option<Shape<V>>,
@@ -19,10 +15,9 @@ impl<V: Vector> Slot<V> {
         self.shape.as_ref().expect("the tree holds no vacant slot").at(self.pose)
     }
 
-    /// Brings slots into the cache. In a loop this short the waits for memory overlap; amid the real work they do not.
+    /// Starts to bring slots into the cache, so that the waits for them overlap.
     #[inline]
     pub fn fetch(slots: &[Self], wanted: &[u32]) {
-        let both_ends = |slot: &Self| slot.pose.position[0].to_bits() ^ u64::from(slot.shape.is_some());
-        black_box(wanted.iter().fold(0, |digest, &index| digest ^ both_ends(&slots[index as usize])));
+        wanted.iter().for_each(|&index| prefetch(&slots[index as usize]));
     }
 }

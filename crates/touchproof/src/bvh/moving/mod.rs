@@ -17,7 +17,7 @@ mod tests;
 use node::{NOWHERE, Node, WIDTH, girth};
 pub(crate) use pairs::PairVisitor;
 
-use crate::math::{Aabb, Vector, VectorExt, power_of_two};
+use crate::math::{Aabb, Vector, VectorExt, power_of_two, prefetch};
 
 /// Unbounded boxes are cut off here: beyond any contact, yet sums of a few such lengths are finite.
 const FAR: f64 = power_of_two(1000);
@@ -111,14 +111,21 @@ impl<V: Vector> MovingTree<V> {
     /// Gives every item a new box, in one sweep. `announce` is told of items shortly before their boxes are asked for.
     pub fn update_all(&mut self, announce: impl Fn(&[u32]), box_of: impl Fn(u32) -> Aabb<V>) {
         const NODES_AT_ONCE: usize = 16;
+        const AHEAD: usize = 4;
         let (mut leaves, mut swelling) = (0.0, 0.0);
         let holds_items = |node: &Node<V>| node.height == 0 && node.len > 0;
-        for run in self.nodes.chunks_mut(NODES_AT_ONCE) {
-            run.iter().filter(|node| holds_items(node)).for_each(|leaf| announce(&leaf.children[leaf.lanes()]));
-            for leaf in run.iter_mut().filter(|node| holds_items(node)) {
-                leaf.lanes().for_each(|lane| leaf.set(lane, &cut_off(&box_of(leaf.children[lane]))));
+        for start in (0..self.nodes.len()).step_by(NODES_AT_ONCE) {
+            let run = start..self.nodes.len().min(start + NODES_AT_ONCE);
+            for at in run.clone() {
+                self.nodes.get(at + 2 * AHEAD).into_iter().for_each(prefetch);
+                if let Some(next) = self.nodes.get(at + AHEAD).filter(|node| holds_items(node)) {
+                    announce(&next.children[next.lanes()]);
+                }
+                if let Some(leaf) = self.nodes.get_mut(at).filter(|node| holds_items(node)) {
+                    leaf.lanes().for_each(|lane| leaf.set(lane, &cut_off(&box_of(leaf.children[lane]))));
+                }
             }
-            for leaf in run.iter_mut().filter(|node| holds_items(node)) {
+            for leaf in self.nodes[run].iter_mut().filter(|node| holds_items(node)) {
                 leaf.bounds = leaf.tight();
                 let stretch = girth(&leaf.bounds) / (leaf.first_girth + f64::MIN_POSITIVE);
                 (leaves, swelling) = (leaves + 1.0, swelling + (0..V::DIM).map(|_| stretch).product::<f64>());
