@@ -8,7 +8,7 @@ use super::predict::are_plain_balls;
 use super::rest::is_least_elastic_hop;
 use super::slot::Regime;
 use super::state::World;
-use crate::math::{Angular, Vector, VectorExt};
+use crate::math::{Angular, Vector, VectorExt, with_simd};
 
 /// A third body whose bound is within this share of a ball's radius leaves the impact to the general path, and so
 /// does closing at less than this share of the speeds.
@@ -47,7 +47,10 @@ impl<V: Vector> World<V> {
             State { velocity: b.velocity + shares[1] * strength, ..b },
         ];
         let mut forecasts = [Forecast::default(), Forecast::default()];
-        if !(0..2).all(|side| self.forecast(pair[side], pair[1 - side], &after[side], &mut forecasts[side])) {
+        let (world, [first, second]) = (&*self, &mut forecasts);
+        // The operations are the same at every level. Wider instruction sets spend fewer moves on them.
+        if !with_simd!(_simd => world.forecast(pair[0], pair[1], &after[0], first) && world.forecast(pair[1], pair[0], &after[1], second))
+        {
             return false;
         }
 
@@ -68,7 +71,7 @@ impl<V: Vector> World<V> {
     }
 
     /// Looks at every neighbour of a ball but its partner, once. Returns whether all of them are clear of it.
-    #[inline]
+    #[inline(always)]
     fn forecast(&self, index: u32, partner: u32, state: &State<V>, forecast: &mut Forecast) -> bool {
         let (own, lease) = (&self.paths[index as usize], &self.leases[index as usize]);
         let room = own.bound * (1.0 + DOUBT) + 64.0 * f64::EPSILON * state.center.taxicab();

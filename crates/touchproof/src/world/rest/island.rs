@@ -3,7 +3,7 @@
 use super::scales::{CROWD, SLOP};
 use super::solver::{Row, ease_apart, solve};
 use super::tick::{Rider, Stepper};
-use crate::math::{Angular, Vector, larger, smaller};
+use crate::math::{Angular, Vector, larger, smaller, with_simd};
 use crate::world::impulse::Twist;
 use crate::world::ledger::Totals;
 use crate::world::slot::Regime;
@@ -68,12 +68,15 @@ impl<V: Vector> World<V> {
             let speed = slot.thickness / step * if rider.is_elastic { CONVERGED_ELASTIC } else { CONVERGED };
             slot.body.inertia.mass * speed * speed
         });
-        solve(rows, members, masses, enough.fold(f64::INFINITY, smaller));
+        let (enough, (all_rows, all_masses)) = (enough.fold(f64::INFINITY, smaller), (&mut rows[..], &mut masses[..]));
+        // The operations are the same at every level. Wider instruction sets spend fewer moves on them.
+        with_simd!(_simd => solve(all_rows, members, all_masses, enough));
         for place in members.iter().map(|&place| place as usize).chain(count + 1..riders.len()) {
             riders[place].after = std::mem::take(&mut masses[place].twist);
         }
         if rows.iter().any(|row| row.push > 0.0) {
-            ease_apart(rows, members, masses, amounts);
+            let (all_rows, all_masses) = (&mut rows[..], &mut masses[..]);
+            with_simd!(_simd => ease_apart(all_rows, members, all_masses, amounts));
             members.iter().for_each(|&place| riders[place as usize].push = masses[place as usize].twist);
         }
         (count + 1..riders.len()).for_each(|place| masses[place].twist = riders[place].after);

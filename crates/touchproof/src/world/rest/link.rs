@@ -126,12 +126,15 @@ impl<V: Vector> World<V> {
     /// The moves that ease overlaps are in no flight, but they age a link like any other.
     pub(super) fn follow_pushes(&self, Stepper { riders, .. }: &mut Stepper<V>, count: usize) {
         let turned = |rider: &Rider<V>| rider.push.spin.magnitude() * self.slots[rider.index as usize].arm;
-        let turns: Vec<f64> = riders.iter().map(turned).collect();
+        let (turns, is_pushed): (Vec<f64>, Vec<bool>) =
+            riders.iter().map(|rider| (turned(rider), rider.push.speed_within(1.0) > 0.0)).unzip();
         for place in 1..=count {
             let mut links = std::mem::take(&mut riders[place].rest.links);
             for link in &mut links {
                 let other = link.rider as usize;
-                link.follow([riders[place].push, riders[other].push], turns[place] + turns[other]);
+                if is_pushed[place] || is_pushed[other] {
+                    link.follow([riders[place].push, riders[other].push], turns[place] + turns[other]);
+                }
             }
             riders[place].rest.links = links;
         }

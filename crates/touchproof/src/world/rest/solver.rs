@@ -57,23 +57,27 @@ pub(super) struct Row<V> {
 }
 
 impl<V: Vector> Row<V> {
+    #[inline(always)]
     pub fn new(masses: [u32; 2], arms: [V; 2], normal: V, friction: f64, all: &[Mass<V>]) -> Self {
-        let slip_from = |impulse: V| {
-            let of = |side: usize| all[masses[side] as usize].change_from(impulse, arms[side]).at(arms[side]);
-            of(0) + of(1)
-        };
-        let (coupling, mut yielding) = (slip_from(normal), f64::INFINITY);
+        let row = Self { masses, arms, normal, friction, ..Self::default() };
+        let (coupling, mut yielding) = (row.slip_from(normal, all), f64::INFINITY);
         if friction > 0.0 {
             // One step length for all directions makes the drag end up straight against the sliding.
             let across = normal.any_perpendicular();
-            yielding = slip_from(across).dot(across);
+            yielding = row.slip_from(across, all).dot(across);
             if V::DIM == 3 {
                 let other = V::from_3d(normal.to_3d().cross(across.to_3d()));
-                yielding = larger(yielding, slip_from(other).dot(other));
+                yielding = larger(yielding, row.slip_from(other, all).dot(other));
             }
         }
         let (normal_mass, tangent_mass) = (coupling.dot(normal).recip(), yielding.recip());
-        Self { masses, arms, normal, friction, coupling, normal_mass, tangent_mass, ..Self::default() }
+        Self { coupling, normal_mass, tangent_mass, ..row }
+    }
+
+    #[inline(always)]
+    fn slip_from(&self, impulse: V, all: &[Mass<V>]) -> V {
+        let ([a, b], [arm_a, arm_b]) = (self.masses, self.arms);
+        all[a as usize].change_from(impulse, arm_a).at(arm_a) + all[b as usize].change_from(impulse, arm_b).at(arm_b)
     }
 
     #[inline(always)]
@@ -121,6 +125,7 @@ fn sweeps_for<V: Vector>(rows: &[Row<V>], members: &[u32], masses: &[Mass<V>]) -
 /// Solves until a sweep changes less than `enough`, which is twice an energy, or the island's share of work is used.
 ///
 /// Rows against fixed bodies should come last, so that whatever is left undone is never that.
+#[inline(always)]
 pub(super) fn solve<V: Vector>(rows: &mut [Row<V>], members: &[u32], masses: &mut [Mass<V>], enough: f64) {
     rows.iter().filter(|row| row.impulse != V::ZERO).for_each(|row| row.apply(row.impulse, masses));
     let (sweeps, mut last_change, mut momentum) = (sweeps_for(rows, members, masses), 0.0, 0.0);
@@ -149,6 +154,7 @@ pub(super) fn solve<V: Vector>(rows: &mut [Row<V>], members: &[u32], masses: &mu
 /// Leaves in each member's twist a small move that eases the rows' overlaps. It is no velocity: nothing is shot apart.
 ///
 /// All members are made equally heavy for it, or a light one could never lift a load.
+#[inline(always)]
 pub(super) fn ease_apart<V: Vector>(
     rows: &mut [Row<V>],
     members: &[u32],
@@ -160,8 +166,9 @@ pub(super) fn ease_apart<V: Vector>(
         mass.inverse_inertia = mass.inverse_inertia.map(|column| column * mass.inverse_mass.recip());
         mass.inverse_mass = 1.0;
     }
-    rows.iter_mut()
-        .for_each(|row| row.normal_mass = Row::new(row.masses, row.arms, row.normal, 0.0, masses).normal_mass);
+    for row in rows.iter_mut() {
+        row.normal_mass = row.slip_from(row.normal, masses).dot(row.normal).recip();
+    }
     amounts.clear();
     amounts.resize(rows.len(), 0.0);
     for _ in 0..(VISITS / 8 / rows.len()).clamp(PUSH_SWEEPS.0, PUSH_SWEEPS.1) {
