@@ -4,7 +4,7 @@
 Usage: summary.py RUN.jsonl...
 
 Each run is the output of --json. A group's table goes between <!-- GROUP --> and <!-- end --> in the page, or to
-standard output where the page has no such place.
+standard output where the page has no such place. Its rows without a peer go to GROUP-alone.
 """
 
 import json
@@ -20,7 +20,23 @@ PAGE = Path(__file__).resolve().parent.parent / "docs" / "performance.md"
 CHARTED = {"touches": "#1f6fb4", "separation": "#d9730d", "batch": "#2e8b57"}
 TICKS = [0.5, 1, 2, 4, 8, 16, 32, 64, 128, 256]
 LEFT, TOP, DOUBLING, BAR, GAP, MARGIN = 140, 64, 62, 11, 12, 44
-SHARES = {"machine_words_share": "machine words", "long_integers_share": "long integers"}
+AVERAGED = {*CHARTED, "threads", "exact"}
+# Further figures that get a column: their heading and format.
+NOTES = {
+    "machine_words_share": ("machine words", ".1%"),
+    "long_integers_share": ("long integers", ".1%"),
+    "peak_bytes_a_triangle": ("peak bytes a triangle", ".0f"),
+    "growth": ("growth", ".1f"),
+    "impacts": ("impacts", ",.0f"),
+    "drift": ("drift", ".2g"),
+    "peer_drift": ("their drift", ".2g"),
+    "bytes_a_body": ("bytes a body", ".0f"),
+    "overlap": ("overlap", ".1e"),
+    "peer_overlap": ("their overlap", ".1e"),
+    "later_ns_a_frame": ("a frame asleep, ns", ".0f"),
+    "frames_a_second": ("frames a second", ",.0f"),
+    "slowest_ns": ("slowest", "time"),
+}
 
 
 @dataclass
@@ -29,7 +45,7 @@ class Row:
 
     case: str
     runs: list[dict[str, float]]
-    peer: str
+    peer: str | None
 
     def figure(self, key: str) -> float:
         return median(run[key] for run in self.runs)
@@ -39,9 +55,8 @@ def read(paths: list[str]) -> dict[str, list[Row]]:
     groups: dict[str, dict[str, Row]] = {}
     for line in (line for path in paths for line in Path(path).read_text().splitlines()):
         run = json.loads(line)
-        if run["speedup"] is not None:
-            rows = groups.setdefault(run["group"], {})
-            rows.setdefault(run["case"], Row(run["case"], [], run["peer"])).runs.append(run)
+        rows = groups.setdefault(run["group"] + ("" if run["peer"] else "-alone"), {})
+        rows.setdefault(run["case"], Row(run["case"], [], run["peer"])).runs.append(run)
     return {group: list(rows.values()) for group, rows in groups.items()}
 
 
@@ -54,17 +69,36 @@ def spread(values: list[float]) -> str:
     return f"{short(median(values))} ({short(min(values))} to {short(max(values))})"
 
 
-def table(rows: list[Row]) -> str:
-    shares = {key: name for key, name in SHARES.items() if key in rows[0].runs[0]}
-    lines = [["case", "ours, ns", "fastest peer", "theirs, ns", "speed-up", *shares.values()]]
-    lines.append(["---", "--:", "---", "--:", "--:", *["--:"] * len(shares)])
-    for row in rows:
-        times = [short(row.figure("ours_ns")), row.peer, short(row.figure("peer_ns"))]
+def duration(nanoseconds: float) -> str:
+    power = min(max(int(math.log10(nanoseconds) // 3), 0), 3)
+    return f"{short(nanoseconds / 1000**power)} {['ns', 'µs', 'ms', 's'][power]}"
+
+
+def cells(row: Row, notes: list[str]) -> dict[str, str]:
+    """A row's cells, under their headings."""
+    found = {"case": row.case, "ours": duration(row.figure("ours_ns"))}
+    if row.peer:
         speedup = spread([run["speedup"] for run in row.runs])
-        lines.append([row.case, *times, speedup, *(f"{row.figure(key):.1%}" for key in shares)])
-    means = [geometric_mean(run["speedup"] for run in runs) for runs in zip(*(row.runs for row in rows), strict=True)]
-    lines.append(["geometric mean", "", "", "", f"**{spread(means)}**", *[""] * len(shares)])
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+        found |= {"fastest peer": row.peer, "theirs": duration(row.figure("peer_ns")), "speed-up": speedup}
+    for key in notes:
+        heading, form = NOTES[key]
+        if key not in row.runs[0]:
+            found[heading] = ""
+        else:
+            found[heading] = duration(row.figure(key)) if form == "time" else format(row.figure(key), form)
+    return found
+
+
+def table(group: str, rows: list[Row]) -> str:
+    notes = [key for key in NOTES if any(key in row.runs[0] for row in rows)]
+    lines = [cells(row, notes) for row in rows]
+    if group in AVERAGED:
+        each_run = zip(*(row.runs for row in rows), strict=True)
+        means = [geometric_mean(run["speedup"] for run in runs) for runs in each_run]
+        lines.append({"case": "geometric mean", "speed-up": f"**{spread(means)}**"})
+    headings = {heading: heading for heading in lines[0]}
+    rules = {heading: "---" if heading in ("case", "fastest peer") else "--:" for heading in headings}
+    return "\n".join(f"| {' | '.join(line.get(key, '') for key in headings)} |" for line in [headings, rules, *lines])
 
 
 def chart(groups: dict[str, list[Row]]) -> str:
@@ -102,9 +136,9 @@ def main() -> None:
         PAGE.with_suffix(".svg").write_text(chart(groups), encoding="utf-8")
     for group, rows in groups.items():
         if place := re.search(rf"<!-- {group} -->\n(.*?)<!-- end -->", page, re.DOTALL):
-            page = f"{page[: place.start(1)]}\n{table(rows)}\n\n{page[place.end(1) :]}"
+            page = f"{page[: place.start(1)]}\n{table(group, rows)}\n\n{page[place.end(1) :]}"
         else:
-            print(f"{group}\n\n{table(rows)}\n")
+            print(f"{group}\n\n{table(group, rows)}\n")
     PAGE.write_text(page, encoding="utf-8")
 
 
