@@ -14,4 +14,5 @@ mod scene;
 mod speed;
 mod stage;
 mod support;
+mod underflow;
 mod world;

@@ -1,0 +1,39 @@
+//! Shapes so small that their products, or their very places, round to the steps of the subnormals.
+
+use fastrand::Rng;
+use touchproof::{Pose, Shape, Vec2, Vec3, Vector};
+
+use crate::support::random_pose;
+
+#[test]
+fn balls_whose_squares_underflow_are_told_apart() {
+    // The root of the least subnormal. Squares of 0.49 steps round to none, and those of 0.61 to one.
+    let root = f64::from_bits(1).sqrt();
+    let ball = Shape::<Vec2>::ball(0.39 * root).unwrap();
+    let touches = |x: f64| ball.at(Pose::IDENTITY).touches(&ball.at(Pose::from_position([x * root; 2]).unwrap()));
+    assert_eq!([touches(0.5), touches(0.7)], [true, false]);
+}
+
+/// Whether two seeded compounds of balls touch, where every length is a whole number of units.
+fn compounds_touch<V: Vector>(seed: u64, unit: f64) -> bool {
+    let rng = &mut Rng::with_seed(seed);
+    let pose = |rng: &mut Rng| {
+        let steps = [(); 3].map(|()| f64::from(rng.i32(-5..=5)));
+        random_pose(rng, V::from_fn(|axis| steps[axis] * unit))
+    };
+    let [a, b] = [(); 2].map(|()| {
+        let parts = [(); 3].map(|()| (Shape::ball(f64::from(rng.u32(1..3)) * unit).unwrap(), pose(rng)));
+        (Shape::compound(&parts).unwrap(), pose(rng))
+    });
+    a.0.at(a.1).touches(&b.0.at(b.1))
+}
+
+#[test]
+fn compounds_of_subnormal_size_touch_as_their_enlargements_do() {
+    for verdict in [compounds_touch::<Vec2>, compounds_touch::<Vec3>] {
+        let at = |unit| Vec::from_iter((0..1000).map(|seed| verdict(seed, unit)));
+        let large = at(1.0);
+        assert!(large.contains(&true) && large.contains(&false));
+        assert_eq!(at(f64::from_bits(1)), large);
+    }
+}
