@@ -14,13 +14,15 @@ fn balls_whose_squares_underflow_are_told_apart() {
     assert_eq!([touches(0.5), touches(0.7)], [true, false]);
 }
 
+fn whole_pose<V: Vector>(rng: &mut Rng, unit: f64) -> Pose<V> {
+    let steps = [(); 3].map(|()| f64::from(rng.i32(-5..=5)));
+    random_pose(rng, V::from_fn(|axis| steps[axis] * unit))
+}
+
 /// Whether two seeded compounds of balls touch, where every length is a whole number of units.
 fn compounds_touch<V: Vector>(seed: u64, unit: f64) -> bool {
     let rng = &mut Rng::with_seed(seed);
-    let pose = |rng: &mut Rng| {
-        let steps = [(); 3].map(|()| f64::from(rng.i32(-5..=5)));
-        random_pose(rng, V::from_fn(|axis| steps[axis] * unit))
-    };
+    let pose = |rng: &mut Rng| whole_pose::<V>(rng, unit);
     let [a, b] = [(); 2].map(|()| {
         let parts = [(); 3].map(|()| (Shape::ball(f64::from(rng.u32(1..3)) * unit).unwrap(), pose(rng)));
         (Shape::compound(&parts).unwrap(), pose(rng))
@@ -35,5 +37,19 @@ fn compounds_of_subnormal_size_touch_as_their_enlargements_do() {
         let large = at(1.0);
         assert!(large.contains(&true) && large.contains(&false));
         assert_eq!(at(f64::from_bits(1)), large);
+    }
+}
+
+#[test]
+fn the_box_of_a_deep_compound_of_subnormal_size_holds_it() {
+    for seed in 0..200 {
+        let [exact, tiny] = [1.0, f64::from_bits(1)].map(|unit| {
+            let rng = &mut Rng::with_seed(seed);
+            let nest = |shape, _| Shape::<Vec3>::compound(&[(shape, whole_pose(rng, unit))]).unwrap();
+            let bounds = (0..16).fold(Shape::ball(unit).unwrap(), nest).at(Pose::IDENTITY).bounding_box();
+            [bounds.min, bounds.max].map(|corner| [0, 1, 2].map(|axis| corner[axis] / unit))
+        });
+        let holds = |axis: usize| tiny[0][axis] <= exact[0][axis] + 1e-6 && tiny[1][axis] >= exact[1][axis] - 1e-6;
+        assert!((0..3).all(holds), "seed {seed}: {tiny:?} against {exact:?}");
     }
 }
