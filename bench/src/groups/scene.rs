@@ -37,7 +37,7 @@ fn crowd(count: usize) -> Crowd {
 /// One box's tally, from the witness and no tree.
 fn true_tally(crowd: &Crowd, member: usize, frame: usize) -> u32 {
     let solid =
-        |at: &Placement| witness::Shape::cuboid(crowd.half_extents[at.shape]).at(at.position).turned(&at.rotation);
+        |at: &Placement| witness::Shape::cuboid(crowd.half_extents[at.shape]).at(at.position).turned(at.rotation);
     let placement = |member| Placement { position: crowd.position(member, frame), ..crowd.members[member].0 };
     let (own, mut tallies) = (placement(member), vec![0; crowd.members.len()]);
     let furthest = 2.0 * 3f64.sqrt() * workloads::HALF_LENGTHS.end;
