@@ -17,6 +17,18 @@ fn one_part_is_no_pass_and_its_shells_are_checked_on_request() {
 }
 
 #[test]
+fn one_plain_part_is_not_called_clear_and_is_no_error() {
+    let scored = drawing("", "<path fill='none' stroke='red' d='M0 0V50H50'/><rect x='5' width='9' height='9'/>");
+    let shells = (cube("", 2.0, 6) + &cube("", 1.0, 6)).replace("o \n", "");
+    let (_folder, check) = in_folder(&[("a.svg", &scored), ("b.obj", &cube("b", 1.0, 6)), ("c.obj", &shells)]);
+    for files in ["a.svg", "b.obj", "c.obj --whole"] {
+        let text = check(files);
+        assert!(text.status == 0 && text.stdout.ends_with("Nothing was checked: there is only one part.\n"));
+        assert_eq!(findings(&check(&format!("{files} --json")))["clear"], false);
+    }
+}
+
+#[test]
 fn units_are_stated_converted_and_never_mixed() {
     let square = |left: u32, side: u32| format!("<rect x='{left}' width='{side}' height='{side}'/>");
     let (metric, imperial) = (drawing("width='100mm'", &square(0, 20)), drawing("width='100in'", &square(1, 1)));

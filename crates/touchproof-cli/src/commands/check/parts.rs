@@ -180,7 +180,7 @@ impl<V: Vector> Assembly<V> {
     /// `ignored` holds two names for each pair to be left out.
     pub fn build(inputs: &Inputs, ignored: &[String]) -> Result<Self> {
         let mut assembly = Self::of(inputs);
-        assembly.refuse_lone_part()?;
+        assembly.refuse_lone_shells(inputs)?;
         let names = || inputs.sources.iter().flat_map(|source| &source.parts).map(|part| part.name.as_str());
         if let Some(unknown) = ignored.iter().find(|&name| !names().any(|known| known == name)) {
             bail!("--ignore: no part is named {unknown:?}; {}", touchproof_io::suggestion(unknown, names()));
@@ -193,15 +193,21 @@ impl<V: Vector> Assembly<V> {
         Ok(assembly)
     }
 
-    /// With no pair there is nothing to call clear. The notes often say why there is none.
-    fn refuse_lone_part(&self) -> Result<()> {
-        if self.scene.len() > 1 || !self.invalid.is_empty() {
-            return Ok(());
-        }
-        let found =
-            self.scene.ids().next().map_or("no part".to_owned(), |id| format!("only one part, {:?}", self.name(id)));
+    /// Whether there are too few parts to make a pair, so that there is nothing to call clear.
+    pub fn has_no_pair(&self) -> bool {
+        self.scene.len() < 2 && self.invalid.is_empty()
+    }
+
+    /// One part of several shells is most likely a whole assembly, which must not get through a gate unchecked.
+    fn refuse_lone_shells(&self, inputs: &Inputs) -> Result<()> {
+        let is_ambiguous = self.has_no_pair() && inputs.notes.has_unsplit_shells;
+        let Some(id) = self.scene.ids().next().filter(|_| is_ambiguous) else { return Ok(()) };
         let notes: String = self.notes.iter().map(|note| format!("\n  {}: {}", note.part, note.remark)).collect();
-        bail!("nothing was checked, since there is {found}{notes}")
+        bail!(
+            "nothing was checked, since there is only one part, {:?}. Give --shells if its shells are parts, or \
+             --whole if they are not{notes}",
+            self.name(id)
+        )
     }
 
     fn add(&mut self, part: &Described) -> touchproof_io::Result<()> {

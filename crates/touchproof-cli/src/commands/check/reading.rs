@@ -54,6 +54,7 @@ impl Reading {
 #[derive(Default)]
 pub struct FileNotes {
     pub remarks: Vec<Remark>,
+    pub has_unsplit_shells: bool,
     units: Vec<(String, Option<Unit>)>,
 }
 
@@ -74,6 +75,7 @@ impl FileNotes {
             several.truncate(NAMED + 1);
         }
         if !several.is_empty() {
+            self.has_unsplit_shells = true;
             let list = several.join(", ");
             self.note(file, format!("a part's shells are not checked against each other without --shells: {list}"));
         }

@@ -18,11 +18,15 @@ use crate::report::{self, row};
 const MOST_REGIONS: usize = 200;
 
 fn is_clear<V: Vector>(findings: &Findings<'_, V>) -> bool {
-    findings.offences().next().is_none() && findings.assembly.invalid.is_empty()
+    findings.offences().next().is_none() && findings.assembly.invalid.is_empty() && !findings.assembly.has_no_pair()
 }
 
 /// The verdict in one sentence.
 fn summary<V: Vector>(findings: &Findings<'_, V>) -> String {
+    if findings.assembly.has_no_pair() {
+        let found = if findings.assembly.scene.is_empty() { "no part" } else { "only one part" };
+        return format!("Nothing was checked: there is {found}.");
+    }
     let count = |number: usize, one, many| report::count(number as u64, one, many);
     let offences = |word| findings.offences().filter(|pair| state(findings, pair) == word).count();
     let faults = [
