@@ -37,6 +37,17 @@ impl RationalPoint {
         &(&other.scaled * &self.weight) - &(&self.scaled * &other.weight)
     }
 
+    /// The sum with a vector.
+    pub fn moved(&self, by: &Self) -> Self {
+        Self { scaled: &(&self.scaled * &by.weight) + &(&by.scaled * &self.weight), weight: &self.weight * &by.weight }
+    }
+
+    /// The same point in lowest terms.
+    pub fn reduced(self) -> Self {
+        let common = self.scaled.0.iter().fold(self.weight.clone(), |common, number| (&common).gcd(number).into());
+        Self { scaled: IntVec::from_fn(|i| &self.scaled.0[i] / &common), weight: self.weight / common }
+    }
+
     /// A weighted mean of one or more points, in which none counts twice as much as another. It needs no products.
     pub fn mediant(points: &[Self]) -> Self {
         let bits = points.iter().map(|point| point.weight.bit_len()).max().unwrap_or(0);

@@ -52,8 +52,21 @@ pub(crate) fn compare_distance(hulls: [&[RationalPoint]; 2], widths: [f64; 2]) -
     let unit = lowest_bit(widths).min(0);
     let scale = Int::ONE << unit.unsigned_abs() as usize;
     let common = common_weight(hulls.into_iter().flatten(), scale.clone());
-    let [first, second] = hulls.map(|points| points.iter().map(|point| over(point, &common)).collect::<Vec<_>>());
+    let (direction, height) = nearest(hulls, &common);
     let limit = (to_int(widths[0], unit) + to_int(widths[1], unit)) * (common / scale);
+    (&height * &height).cmp(&(&limit * &limit * direction.dot(&direction).max(Int::ONE)))
+}
+
+/// The shortest vector from the first hull to the second. Neither list is empty.
+pub(crate) fn shortest_offset(hulls: [&[RationalPoint]; 2]) -> RationalPoint {
+    let common = common_weight(hulls.into_iter().flatten(), Int::ONE);
+    let (direction, height) = nearest(hulls, &common);
+    RationalPoint { scaled: &direction * &height, weight: direction.dot(&direction).max(Int::ONE) * common }
+}
+
+/// The direction of that vector, and their scalar product times a common multiple of the weights.
+fn nearest(hulls: [&[RationalPoint]; 2], common: &Int) -> (IntVec, Int) {
+    let [first, second] = hulls.map(|points| points.iter().map(|point| over(point, common)).collect::<Vec<_>>());
     let furthest = |points: &[IntVec], direction: &IntVec| {
         (0..points.len()).max_by_key(|&index| points[index].dot(direction)).unwrap_or(0)
     };
@@ -63,7 +76,7 @@ pub(crate) fn compare_distance(hulls: [&[RationalPoint]; 2], widths: [f64; 2]) -
         let height = vertices[0].point.dot(&direction);
         let lowest = difference(&first[furthest(&first, &direction)], &second[furthest(&second, &-&direction)]);
         if lowest.point.dot(&direction) >= height {
-            return (&height * &height).cmp(&(&limit * &limit * direction.dot(&direction).max(Int::ONE)));
+            return (direction, height);
         }
         simplex = vertices.into_iter().chain([lowest]).collect();
     }

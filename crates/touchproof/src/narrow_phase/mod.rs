@@ -36,7 +36,7 @@ pub(crate) use dispatch::{
 };
 pub(crate) use gjk::{GjkCache, Simplex, cached_verdict, intersect_from_cache, is_worth_caching};
 pub(crate) use half_space::half_space_bounds;
-pub(crate) use hull_distance::{common_point, compare_distance};
+pub(crate) use hull_distance::{common_point, compare_distance, shortest_offset};
 pub(crate) use linear_cast::{AIMED_GAP, ARRIVED_GAP, LinearCast, SLOPE_ERROR};
 pub use manifold::Patch;
 pub(crate) use manifold::add_manifold;

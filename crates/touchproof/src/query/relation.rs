@@ -105,9 +105,9 @@ impl<V: Vector> Placed<'_, V> {
 
     /// Whether the shapes overlap, whether either covers the other, and what they share.
     ///
-    /// A verdict is left open for a curved solid within 1e-9 of size of tangency. In a few cases it is left open within
-    /// 0.3% of a radius: where only several round parts of a compound together cover something or hide it in their seam,
-    /// for a disc in space, and for an ellipsoid that lies close to another round surface all over.
+    /// A verdict is left open for a curved solid within 1e-9 of size of tangency. It is within 0.3% of the radius for
+    /// one that takes part in a cover by several round parts, has no thickness, or follows another round surface all over.
+    /// Rounded parts of a compound leave one open only together, at or very near a tie in their seam.
     #[doc(alias("relate", "DE-9IM"))]
     #[inline(never)]
     pub fn relation(&self, other: &Placed<'_, V>) -> Relation<V> {

@@ -203,6 +203,131 @@ fn rounded_shapes_mate_and_fit_to_the_last_bit() -> Result<(), touchproof::Error
     Ok(())
 }
 
+/// Whether parts overlap a shape and cover it. Neither is left open, or changed by a pose that both stand under.
+fn relate<V: Vector>(parts: &[(&Shape<V>, &[f64])], other: (&Shape<V>, &[f64])) -> [bool; 2] {
+    let compound = |parts: &[(&Shape<V>, &[f64])]| {
+        Shape::compound(&Vec::from_iter(parts.iter().map(|&(shape, at)| (shape.clone(), pose(at, &[]))))).unwrap()
+    };
+    let (a, b) = (compound(parts), compound(&[other]));
+    // A 2D rotation changes lengths by round-off, but no radius.
+    let turned = if V::DIM == 2 { Pose::IDENTITY } else { random_pose(&mut Rng::with_seed(1), V::from_fn(|_| 10.1)) };
+    let verdicts = [a.at(turned).overlaps(&b.at(turned)), a.at(turned).covers(&b.at(turned))];
+    // What is covered has no open verdict, and the volume of a relation is slow.
+    if verdicts[1] {
+        return verdicts;
+    }
+    let plain = a.at(Pose::IDENTITY).relation(&b.at(Pose::IDENTITY));
+    assert_eq!([plain.overlapping, plain.a_covers_b], verdicts.map(Some));
+    verdicts
+}
+
+#[test]
+fn rounded_parts_cover_together_to_the_last_bit() -> Result<(), touchproof::Error> {
+    // Balls of radius 5 at x = -3 and 3 meet in a circle of radius 4.
+    let (ball, disc) = (d3::Shape::ball(5.0)?, d2::Shape::ball(5.0)?);
+    let balls = [(&ball, &[-3.0, 0.0, 0.0][..]), (&ball, &[3.0, 0.0, 0.0])];
+    for (waist, covers) in [(4.0 - 1e-3, true), (4.0, true), (4f64.next_up(), false), (4.0 + 1e-3, false)] {
+        let rhombus = [[-7.0, 0.0, 0.0], [7.0, 0.0, 0.0], [0.0, waist, 0.0], [0.0, 0.0, 1.0], [0.0, -1.0, -1.0]];
+        let chord = d3::Shape::convex(&[[-5.0, waist, 0.0], [4.0, waist, 0.0]])?;
+        for inner in [d3::Shape::ball(waist)?, d3::Shape::convex(&rhombus)?, chord] {
+            assert_eq!(relate(&balls, (&inner, &[0.0; 3]))[1], covers, "{waist} {inner:?}");
+        }
+        let ell = [[-5.0, -1.0], [5.0, -1.0], [5.0, waist], [-1.0, waist], [-1.0, 0.0], [-5.0, 0.0]];
+        for inner in [d2::Shape::ball(waist)?, d2::Shape::polygon(&ell)?] {
+            assert_eq!(relate(&[(&disc, &[-3.0, 0.0]), (&disc, &[3.0, 0.0])], (&inner, &[0.0; 2]))[1], covers);
+        }
+    }
+    // A capsule in two shorter ones, and in a rectangle with a disc at each end.
+    let rod = |half: f64, radius: f64| d3::Shape::convex(&[[-half, 0.0, 0.0], [half, 0.0, 0.0]])?.rounded(radius);
+    let (short, long, middle) = (rod(0.75, 1.0)?, rod(1.25, 1.0)?, d2::Shape::cuboid([2.0, 5.0])?);
+    for (scale, covers) in [(1.0 - 1e-6, true), (1.0, true), (1.0 + 1e-12, false)] {
+        let rods = [(&short, &[-1.25, 0.0, 0.0][..]), (&long, &[0.75, 0.0, 0.0])];
+        assert_eq!(relate(&rods, (&rod(2.0, scale)?, &[0.0; 3]))[1], covers, "{scale}");
+        let stadium = d2::Shape::convex(&[[-2.0, 0.0], [2.0, 0.0]])?.rounded(5.0 * scale)?;
+        let parts = [(&disc, &[-2.0, 0.0][..]), (&middle, &[0.0; 2]), (&disc, &[2.0, 0.0])];
+        assert_eq!(relate(&parts, (&stadium, &[0.0; 2]))[1], covers, "{scale}");
+    }
+    // A ball and a box that come close to the crease between two parallel capsules.
+    let log = rod(9.0, 5.0)?;
+    for (waist, covers) in [(4.0 - 1e-9, true), (4.0 + 1e-9, false)] {
+        for inner in [d3::Shape::ball(waist)?, d3::Shape::cuboid([2.0, 1.0, waist])?] {
+            let logs = [(&log, &[0.0, -3.0, 0.0][..]), (&log, &[1.0, 3.0, 0.0])];
+            assert_eq!(relate(&logs, (&inner, &[0.0; 3]))[1], covers, "{waist} {inner:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn what_rests_on_rounded_parts_overlaps_them_only_in_a_seam() -> Result<(), touchproof::Error> {
+    let (ball, cube) = (d3::Shape::ball(1.0)?, d3::Shape::cuboid([1.0; 3])?);
+    let pillow = d3::Shape::cuboid([0.5; 3])?.rounded(0.5)?;
+    let sheet = d3::Shape::cuboid([4.0, 4.0, 0.0])?;
+    let wire = d3::Shape::convex(&[[-4.0, 0.0, 0.0], [4.0, 0.0, 0.0]])?;
+    for (other, flat_half) in [(&ball, None), (&pillow, Some(0.5)), (&cube, Some(1.0))] {
+        for thin in [&sheet, &wire] {
+            let beside = [(&pillow, &[0.0, 0.0, -1.0][..]), (other, &[1.0, 0.0, -1.0])];
+            assert!(!relate(&beside, (thin, &[0.0; 3]))[0]);
+        }
+        // From opposite sides, the flat faces must share an area.
+        let last: f64 = 0.5 + flat_half.unwrap_or(0.0);
+        for (x, is_shared) in [(0.0, true), (last.next_down(), true), (last, false)] {
+            let opposite = [(&pillow, &[0.0, 0.0, -1.0][..]), (other, &[x, 0.0, 1.0])];
+            assert_eq!(relate(&opposite, (&sheet, &[0.0; 3]))[0], is_shared && flat_half.is_some(), "{x}");
+        }
+    }
+    assert!(!relate(&[(&ball, &[0.0, 0.0, -1.0]), (&ball, &[0.0, 0.0, 1.0])], (&wire, &[0.0; 3]))[0]);
+    let (tile, line) = (d2::Shape::cuboid([0.5; 2])?.rounded(0.5)?, d2::Shape::convex(&[[-4.0, 0.0], [4.0, 0.0]])?);
+    for (other, overlaps) in [([0.5, 1.0], true), ([1.0, 1.0], false), ([0.5, -1.0], false)] {
+        assert_eq!(relate(&[(&tile, &[0.0, -1.0]), (&tile, &other)], (&line, &[0.0; 2]))[0], overlaps);
+    }
+    Ok(())
+}
+
+/// Grows a shape within a compound until it is not covered. Up to there its points are, and soon after some are not.
+fn growth<V: Vector>(count: u64) {
+    for seed in 0..count {
+        let rng = &mut Rng::with_seed(seed).fork();
+        let mut core = |most: usize, size: f64| -> Vec<V> {
+            (0..rng.usize(1..=most)).map(|_| random_vector::<V>(rng, size)).collect()
+        };
+        let mut parts: Vec<_> = (0..3).map(|_| Shape::convex(&core(3, 0.4)).unwrap().rounded(1.0).unwrap()).collect();
+        parts.push(Shape::cuboid(V::from_fn(|i| 0.5 + 0.4 * i as f64)).unwrap());
+        let corners = core(4, 1.0);
+        let (radius, place) =
+            (if corners.len() == 1 || rng.bool() { 0.5 } else { 0.0 }, random_pose(rng, V::from_fn(|_| 0.1)));
+        let outer = Shape::compound(&Vec::from_iter(parts.into_iter().map(|part| (part, Pose::IDENTITY)))).unwrap();
+        let outer = outer.at(Pose::IDENTITY);
+        let scaled = |scale: f64| {
+            let core = Shape::convex(&Vec::from_iter(corners.iter().map(|&corner| corner * scale))).unwrap();
+            core.rounded(radius * scale).unwrap()
+        };
+        let (mut covered, mut bare) = (0.0, 64.0);
+        while bare - covered > 1e-5 * bare {
+            let scale = f64::midpoint(covered, bare);
+            *(if outer.covers(&scaled(scale).at(place)) { &mut covered } else { &mut bare }) = scale;
+        }
+        assert_eq!(outer.relation(&scaled(bare).at(place)).a_covers_b, Some(false), "seed {seed}");
+        let mut has_bare_point = |scale: f64| {
+            let shape = scaled(scale);
+            (0..4000).any(|_| {
+                let from = random_vector::<V>(rng, 3.0 * scale);
+                let ends =
+                    [from, random_vector(rng, scale)].map(|from| shape.at(place).nearest_point(from).unwrap().point);
+                let point = ends[0] + (ends[1] - ends[0]) * rng.f64().powi(4);
+                outer.nearest_point(point).unwrap().distance > 0.0
+            })
+        };
+        assert!(!has_bare_point(covered) && has_bare_point(1.2 * bare), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_growing_shape_leaves_rounded_parts_where_its_points_do() {
+    growth::<Vec2>(count(4));
+    growth::<Vec3>(count(2));
+}
+
 #[test]
 fn curved_solids_are_decided_up_to_tangency() -> Result<(), touchproof::Error> {
     let (pin, cone, egg) =

@@ -9,6 +9,7 @@ use crate::math::Vector;
 use crate::narrow_phase::Proof;
 use crate::shape::Placed;
 pub(crate) use point::holds_exactly;
+pub(super) use point::part_holds;
 pub(crate) use tree::check_tree;
 
 pub(crate) fn proof<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<Proof> {

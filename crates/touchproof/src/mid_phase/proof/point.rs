@@ -48,7 +48,7 @@ pub(crate) fn holds_exactly<V: Vector>(placed: &Placed<'_, V>, point: &RationalP
     (0..count).any(|index| part_holds(&PlacedPart::of(placed, index), point))
 }
 
-fn part_holds<V: Vector>(part: &PlacedPart<'_, V>, point: &RationalPoint) -> bool {
+pub(in crate::mid_phase) fn part_holds<V: Vector>(part: &PlacedPart<'_, V>, point: &RationalPoint) -> bool {
     let frame = part.poses().rational_frame();
     let local = frame.inverse().apply(point);
     let surface = match part.shape {

@@ -13,7 +13,7 @@ type Line = Rc<[RationalPoint; 2]>;
 #[derive(Clone)]
 pub(super) struct Plane {
     pub normal: IntVec,
-    offset: Int,
+    pub offset: Int,
 }
 
 impl Plane {
@@ -31,7 +31,7 @@ impl Plane {
     }
 
     /// The line is not parallel to the plane.
-    fn meet(&self, [from, to]: &[RationalPoint; 2]) -> RationalPoint {
+    pub fn meet(&self, [from, to]: &[RationalPoint; 2]) -> RationalPoint {
         let (here, there) = (self.height(from), self.height(to));
         let (scaled, weight) =
             (&(&to.scaled * &here) - &(&from.scaled * &there), here * &to.weight - there * &from.weight);

@@ -6,9 +6,9 @@ use super::exposure::sides_of;
 use super::overlap::parts_overlap;
 use super::overlay::{Overlay, span};
 use super::probe::Probed;
-use super::{DOUBT, all, finds};
-use crate::exact::{Int, RationalPoint};
-use crate::math::{Vector, VectorExt, power_of_two};
+use super::{DOUBT, all, finds, power_cells};
+use crate::exact::{Int, RationalPoint, two_sum};
+use crate::math::{Vector, power_of_two};
 use crate::mid_phase::pair::CompositePair;
 use crate::mid_phase::traverse::{PlacedPart, near_parts};
 use crate::narrow_phase::{self, ConvexPair, compare_distance};
@@ -170,6 +170,11 @@ fn union_covers<V: Vector>(outer: &[PlacedPart<'_, V>], inner: &PlacedPart<'_, V
     if by_flat == Some(true) || (flat.len() == outer.len() && (by_flat.is_some() || inner.is_solid())) {
         return by_flat;
     }
+    if eroded_cover(outer, inner) {
+        return Some(true);
+    } else if let Some(verdict) = power_cells::cover(outer, inner) {
+        return Some(verdict);
+    }
     // Round surfaces are bracketed by facets within and around them.
     if ask(outer, [Fit::Around, Fit::Within]) {
         ask(outer, [Fit::Within, Fit::Around]).then_some(true)
@@ -178,14 +183,26 @@ fn union_covers<V: Vector>(outer: &[PlacedPart<'_, V>], inner: &PlacedPart<'_, V
     }
 }
 
+/// Whether rounded parts, each made thinner by the radius of another, cover that one's core. Then they cover all of it.
+fn eroded_cover<V: Vector>(outer: &[PlacedPart<'_, V>], inner: &PlacedPart<'_, V>) -> bool {
+    let radius = inner.shape.radius();
+    let eroded = |part: &PlacedPart<'_, V>| {
+        let convex = part.shape.as_convex().filter(|convex| radius > 0.0 && convex.radius >= radius)?;
+        let (rest, error) = two_sum(convex.radius, -radius);
+        Some(Convex::new(convex.core.clone(), if error < 0.0 { rest.next_down() } else { rest }))
+    };
+    let (thinner, Some(core)) = (Vec::from_iter(outer.iter().map(eroded)), eroded(inner)) else { return false };
+    let parts = outer.iter().zip(&thinner).filter_map(|(part, thinner)| Some(part.replaced(thinner.as_ref()?)));
+    union_covers(&Vec::from_iter(parts), &inner.replaced(&core)) == Some(true)
+}
+
 /// Whether the boundary of the union of flat-sided parts enters a round solid.
 fn boundary_enters<V: Vector>(
     flat: &[PlacedPart<'_, V>],
     round: &PlacedPart<'_, V>,
     solid: &Convex<V>,
 ) -> Option<bool> {
-    // A point where the round part's reach ends makes the stand-in of a half-space wide enough.
-    let marker = Convex::new(Core::Point(Point(V::axis(0) * solid.reach)), 0.0);
+    let marker = round.reach_marker();
     Overlay::ask([flat, &[round.replaced(&marker)]], [Fit::Within; 2], |overlay| {
         let mut facets = Vec::new();
         for (layer, own) in overlay.layers.iter().enumerate().take(flat.len()) {

@@ -9,7 +9,11 @@ mod exposure;
 mod flat;
 mod overlap;
 mod overlay;
+mod polytope;
+mod power_cells;
 mod probe;
+mod rounded;
+mod seam;
 mod section;
 mod survey;
 mod volume;
@@ -20,9 +24,9 @@ use super::pair::CompositePair;
 use super::traverse::{PlacedPart, near_parts};
 use crate::bvh::STOP;
 use crate::exact::RationalPoint;
-use crate::math::{Aabb, Vector, power_of_two};
+use crate::math::{Aabb, Vector, VectorExt, power_of_two};
 use crate::narrow_phase;
-use crate::shape::{Convex, Fit, PartShape, Placed, Surface};
+use crate::shape::{Convex, Core, Fit, PartShape, Placed, Point, Surface};
 pub(crate) use cover::covers;
 pub(crate) use overlap::overlaps;
 use overlay::Overlay;
@@ -49,6 +53,11 @@ impl<'a, V: Vector> PlacedPart<'a, V> {
         'a: 'p,
     {
         PlacedPart { shape: PartShape::Convex(convex), ..*self }
+    }
+
+    /// A point where the part's reach ends. In an overlay, it makes the stand-in of a half-space wide enough.
+    fn reach_marker(&self) -> Convex<V> {
+        Convex::new(Core::Point(Point(V::axis(0) * self.shape.reach())), 0.0)
     }
 
     /// Where local points stand in the world.

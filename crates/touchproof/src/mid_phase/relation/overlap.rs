@@ -2,7 +2,7 @@
 
 use super::overlay::{Overlay, span};
 use super::probe::Probed;
-use super::{DOUBT, distinct, finds};
+use super::{DOUBT, distinct, finds, seam};
 use crate::bvh::STOP;
 use crate::math::{Vector, VectorExt, power_of_two};
 use crate::mid_phase::pair::CompositePair;
@@ -12,6 +12,8 @@ use crate::shape::{Convex, Fit, Placed, SHRUNK_BY};
 
 /// A quadric that is smaller by this share is within 1e-9 of size of the true one.
 const TANGENCY: f64 = power_of_two(-32);
+/// After this many facets that only graze a convex shape, the two most likely mate, and exact arithmetic takes over.
+const MOST_TIES: usize = 16;
 
 pub(crate) fn overlaps<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<bool> {
     // What touches a shape that lies in another's interior overlaps that one.
@@ -45,9 +47,23 @@ pub(crate) fn overlaps<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Optio
             && ties.iter().filter(|other| other[side].first_piece == pair[side].first_piece).count() > 1
     };
     let together = || {
-        let chosen = || ties.iter().filter(|pair| !is_alone(pair) || is_in_seam(pair, 0) || is_in_seam(pair, 1));
-        let [first, second] = [0, 1].map(|side| distinct(chosen().map(|pair| pair[side]).collect()));
-        if first.is_empty() { Some(false) } else { by_overlay([&first, &second]) }
+        let chosen = ties.iter().filter(|pair| !is_alone(pair) || is_in_seam(pair, 0) || is_in_seam(pair, 1));
+        let (round, flat): (Vec<[PlacedPart<'_, V>; 2]>, Vec<_>) =
+            chosen.partition(|pair| pair.iter().any(PlacedPart::is_round));
+        let overlay = |pairs: &[[PlacedPart<'_, V>; 2]]| {
+            let [first, second] = [0, 1].map(|side| distinct(pairs.iter().map(|pair| pair[side]).collect()));
+            if first.is_empty() { Some(false) } else { by_overlay([&first, &second]) }
+        };
+        let seams = (0..2).flat_map(|side| {
+            let thin = distinct(round.iter().map(|pair| pair[side]).filter(|part| !part.is_solid()).collect());
+            thin.into_iter().map(move |thin| (side, thin))
+        });
+        let is_hidden = |(side, thin): (usize, PlacedPart<'_, V>)| {
+            let own = ties.iter().filter(|pair| pair[side].first_piece == thin.first_piece);
+            seam::hides(&Vec::from_iter(own.map(|pair| pair[1 - side])), &thin)
+        };
+        let exact = finds(true, std::iter::once(overlay(&flat)).chain(seams.map(is_hidden)));
+        exact.or_else(|| overlay(&[flat, round].concat()))
     };
     let alone = ties.iter().filter(|pair| is_alone(pair)).map(|[a, b]| tie(a, b));
     finds(true, alone.chain(std::iter::once_with(together)))
@@ -108,18 +124,23 @@ fn filter<V: Vector>(a: &PlacedPart<'_, V>, b: &PlacedPart<'_, V>) -> Filtered {
         Err(pair) => return of_pieces(&pair),
     };
     let mut found = Filtered::Apart;
-    if pair.b.shape.as_surface().is_some() {
+    if pair.has_corner_inside() {
+        return Filtered::Overlapping;
+    } else if pair.b.shape.as_surface().is_some() {
         match pair.probe(true) {
             Probed::Found => return Filtered::Overlapping,
             Probed::Unsure => return Filtered::Tie,
             Probed::Apart => {}
         }
     } else {
+        let mut ties = 0;
         pair.near_elements(0.0, &mut |facet, _| {
-            if !pair.is_beyond(facet, 0, 0.0) {
-                found = Some(pair.ask(facet, 0, of_pieces)).filter(|&new| new != Filtered::Apart).unwrap_or(found);
+            match if pair.is_beyond(facet, 0, 0.0) { Filtered::Apart } else { pair.ask(facet, 0, of_pieces) } {
+                Filtered::Apart => {}
+                Filtered::Overlapping => (found, ties) = (Filtered::Overlapping, MOST_TIES),
+                Filtered::Tie => (found, ties) = (Filtered::Tie, ties + 1),
             }
-            if found == Filtered::Overlapping { STOP } else { 0.0 }
+            if ties < MOST_TIES { 0.0 } else { STOP }
         });
     }
     let swallows = || pair.contains_shell() || pair.reversed().is_some_and(|reversed| reversed.contains_shell());

@@ -51,6 +51,15 @@ pub(super) struct Subdivision {
     nudges: Vec<IntVec>,
 }
 
+impl Subdivision {
+    /// For a point, or a segment in space: both sides are now the one that a direction leads to.
+    pub fn nudged<V: Vector>(self, direction: IntVec) -> Self {
+        let steep = direction.approximate::<V>().dominant_axis();
+        let others = (0..V::DIM).filter(|&axis| axis != steep).map(IntVec::axis);
+        Self { nudges: std::iter::once(direction).chain(others).collect(), ..self }
+    }
+}
+
 pub(super) struct Overlay<'a, V: Vector> {
     pub layers: Vec<Layer<'a, V>>,
     pub tree: StaticTree,

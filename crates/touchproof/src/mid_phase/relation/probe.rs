@@ -5,12 +5,20 @@ use crate::bvh::STOP;
 use crate::math::{Vector, power_of_two};
 use crate::mid_phase::facet_filter::Element;
 use crate::mid_phase::pair::CompositePair;
+use crate::shape::Surface;
 use crate::shape::composite::facet;
 
 /// The share of the way from a crossing to a corner at which a probe stands: near, but far beyond round-off.
 const STEP: f64 = power_of_two(-10);
 /// After this many crossings that show nothing, exact arithmetic takes over.
 const MOST_TRIES: usize = 16;
+const MOST_CORNERS: usize = 8;
+
+#[inline]
+fn some_corners<V: Vector>(surface: &Surface<V>) -> impl Iterator<Item = V> {
+    let spread = surface.facets.iter().step_by(surface.facets.len().div_ceil(MOST_CORNERS).max(1));
+    spread.map(|facet| surface.vertices[facet[0] as usize])
+}
 
 pub(super) enum Probed {
     /// A point of `b` is on the wanted side, and clear of the facets of `a`.
@@ -21,6 +29,17 @@ pub(super) enum Probed {
 }
 
 impl<V: Vector> CompositePair<'_, V> {
+    /// Whether one of a few corners of either polygon is well inside the other. Most overlaps in the plane are so, and a
+    /// look at the grid of winding numbers costs far less than a descent of both trees.
+    #[inline]
+    pub(super) fn has_corner_inside(&self) -> bool {
+        let Some(other) = self.b.shape.as_surface().filter(|_| V::DIM == 2) else { return false };
+        let is_in =
+            |surface: &Surface<V>, point: V| surface.roughly_contains(point, self.error_bound, true) == Some(true);
+        some_corners(other).any(|corner| is_in(self.surface, self.b_in_a.apply(corner)))
+            || some_corners(self.surface).any(|corner| is_in(other, self.b_in_a.unapply(corner)))
+    }
+
     /// Looks for a point on the facets of `b` that is inside `a`, or else for one that is outside.
     #[inline]
     pub(super) fn probe(&self, inside: bool) -> Probed {
