@@ -9,10 +9,11 @@ use touchproof::d3::{Aabb, Pose, Shape, Vec3};
 
 use crate::collision::bounds::{Sphere, squared_distance};
 use crate::collision::part::PosedShape;
-use crate::wide::{OrientedBox, Outline, outward};
+use crate::wide::{LANES, OrientedBox, Outline, outward};
 
 /// Up to this many boxes are quicker to try in turn than to divide.
 const LEAF: usize = 8;
+const _: () = assert!(LEAF <= LANES, "the filter has a bit for each box of a leaf");
 
 #[derive(Clone, Debug)]
 pub(crate) struct Obstacle {

@@ -52,6 +52,8 @@ pub(crate) struct Part {
     /// Which of several joined robots it belongs to.
     pub member: usize,
     pub shape: Shape,
+    /// Whether it is one ball, capsule, box or hull, so that the hull of its corners is no larger than it.
+    pub is_polytope: bool,
     /// A convex hull that holds the shape to within `hull_slack`, where that is quicker to ask than the shape.
     hull: Option<Shape>,
     hull_slack: f64,
@@ -92,6 +94,7 @@ impl Part {
             is_held: false,
             member: 0,
             shape,
+            is_polytope: matches!(elements, [only] if only.shape.rounded(0.0).is_ok()),
             hull,
             hull_slack,
             ball: Sphere { radius: ball.radius + hull_slack, ..ball },

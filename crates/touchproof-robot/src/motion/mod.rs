@@ -130,8 +130,8 @@ impl Sweep<'_> {
     /// What the filter leaves of an interval's parts, or a hit that ends the search.
     fn divide(&mut self, interval: Interval, pairs: Option<&[Undecided]>) -> Result<Vec<Undecided>, Hit> {
         let mut left = Vec::new();
-        let question = Question::Intervals { motion: self.motion, interval, pairs, goal: self.goal };
-        match self.filter.run(&question, &mut left).last {
+        let question = Question { motion: self.motion, interval, pairs, goal: self.goal };
+        match self.filter.run(&question, &mut left) {
             Some((lane, pair)) if self.goal == Goal::AnyHit => Err((interval.part(lane, LANES).middle, pair)),
             _ => Ok(left),
         }

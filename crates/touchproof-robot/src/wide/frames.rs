@@ -15,7 +15,7 @@ use touchproof::d3::{Pose, Rot3, Vec3};
 use touchproof::{Rotation, Vector};
 
 use super::lanes::{Wide, WidePose, WideTwist, WideVec, sin_cos, single_pose};
-use super::{LANES, LARGEST, Proxy, Question};
+use super::{LARGEST, Proxy};
 use crate::collision::bounds::upright;
 use crate::collision::part::Part;
 use crate::kinematics::{Coupling, JointKind, Kinematics};
@@ -26,25 +26,29 @@ const ANGLE_ERROR: f32 = 4.0 * U;
 /// What any one test adds, as a share of the sizes of both sides: it turns a point at most twice (12 u each), takes a
 /// few differences and products of unit vectors (under 40 u), and starts from rounded data (6 u).
 pub(super) const TEST_ERROR: f32 = 96.0 * U;
+/// Keeps the square of a margin clear of underflow.
+pub(super) const LEAST_SIZE: f32 = 1e-6;
+/// Rounds up a bound that is worked out in single precision.
+pub(super) const UP: f32 = 1.0 + TEST_ERROR;
 /// The largest value of a frame. The error stays far below one, so that its square does not count.
 const LARGEST_VALUE: f64 = 1e3;
 const MOST_FRAMES: usize = 256;
 
 /// A frame, turned so that its axis is z.
 #[derive(Debug)]
-struct Step {
+pub(super) struct Step {
     /// Zero for the base, and otherwise one more than the frame's index.
     parent: usize,
     offset: [[f32; 3]; 4],
     length: f32,
     kind: JointKind,
-    coupling: Coupling,
+    pub coupling: Coupling,
 }
 
 /// The robot in single precision.
 #[derive(Debug)]
 pub(crate) struct Chain {
-    steps: Vec<Step>,
+    pub(super) steps: Vec<Step>,
     /// For each part, its frame as for a [parent](Step::parent).
     pub(super) parts: Vec<(usize, Arc<Proxy>)>,
     /// No frame's value is too large while no value of a configuration is beyond this.
@@ -81,42 +85,34 @@ impl Chain {
         Some(Self { steps, parts: parts.iter().map(with_proxy).collect::<Option<_>>()?, largest_value })
     }
 
-    /// Fills in every frame but the first, which is the base.
+    /// Fills in the frame of a step, whose parent is in place.
     #[inline(always)]
-    pub(super) fn place<S: Simd>(&self, simd: S, question: &Question, frames: &mut [WideFrame<S>]) {
-        for (index, step) in self.steps.iter().enumerate() {
-            let mut values = [0.0; LANES];
-            for (lane, value) in values.iter_mut().enumerate() {
-                *value = match question {
-                    Question::Configurations(rows) => step.coupling.value(rows[lane]),
-                    Question::Intervals { motion, interval, .. } => {
-                        motion.values[index][0] + motion.values[index][1] * interval.part(lane, LANES).middle
-                    }
-                } as f32;
-            }
-            let (above, rest) = frames.split_at_mut(index + 1);
-            let (parent, frame, value) = (&above[step.parent], &mut rest[0], Wide::load_array(simd, values));
-            let WidePose { axes: [x, y, z], origin } = WidePose::splat(simd, &step.offset);
-            let [x, y, z] = [parent.pose.turn(x), parent.pose.turn(y), parent.pose.turn(z)];
-            let origin = parent.pose.apply(origin);
-            (frame.error, frame.size) = (parent.error + FRAME_ERROR, parent.size + step.length);
-            if step.kind == JointKind::Revolute {
-                let [sin, cos] = sin_cos(value);
-                frame.pose = WidePose { axes: [x * cos + y * sin, y * cos - x * sin, z], origin };
-                frame.error += value.abs() * ANGLE_ERROR;
-            } else {
-                frame.pose = WidePose { axes: [x, y, z], origin: origin + z * value };
-                frame.size += value.abs();
-            }
-            if let Question::Intervals { motion, .. } = question {
-                let (WideTwist { spin, velocity }, rate) =
-                    (parent.twist, z * Wide::splat(simd, motion.values[index][1] as f32));
-                frame.twist = match step.kind {
-                    JointKind::Revolute => WideTwist { spin: spin + rate, velocity: velocity + origin.cross(rate) },
-                    JointKind::Prismatic => WideTwist { spin, velocity: velocity + rate },
-                };
-            }
+    pub(super) fn place<S: Simd>(&self, index: usize, value: Wide<S>, frames: &mut [WideFrame<S>]) {
+        let (step, (above, rest)) = (&self.steps[index], frames.split_at_mut(index + 1));
+        let (parent, frame) = (&above[step.parent], &mut rest[0]);
+        let WidePose { axes: [x, y, z], origin } = WidePose::splat(value.simd, &step.offset);
+        let [x, y, z] = [parent.pose.turn(x), parent.pose.turn(y), parent.pose.turn(z)];
+        let origin = parent.pose.apply(origin);
+        (frame.error, frame.size) = (parent.error + FRAME_ERROR, parent.size + step.length);
+        if step.kind == JointKind::Revolute {
+            let [sin, cos] = sin_cos(value);
+            frame.pose = WidePose { axes: [x * cos + y * sin, y * cos - x * sin, z], origin };
+            frame.error += value.abs() * ANGLE_ERROR;
+        } else {
+            frame.pose = WidePose { axes: [x, y, z], origin: origin + z * value };
+            frame.size += value.abs();
         }
+    }
+
+    /// Gives a frame that is in place its twist, from the rate of its value.
+    #[inline(always)]
+    pub(super) fn drive<S: Simd>(&self, index: usize, rate: Wide<S>, frames: &mut [WideFrame<S>]) {
+        let (step, pose) = (&self.steps[index], &frames[index + 1].pose);
+        let (WideTwist { spin, velocity }, rate) = (frames[step.parent].twist, pose.axes[2] * rate);
+        frames[index + 1].twist = match step.kind {
+            JointKind::Revolute => WideTwist { spin: spin + rate, velocity: velocity + pose.origin.cross(rate) },
+            JointKind::Prismatic => WideTwist { spin, velocity: velocity + rate },
+        };
     }
 
     pub(super) fn frames<S: Simd>(&self, simd: S, base: &Pose) -> Vec<WideFrame<S>> {

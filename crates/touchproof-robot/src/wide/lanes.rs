@@ -3,8 +3,8 @@
 use std::f32::consts::{FRAC_1_PI, PI};
 use std::ops::{Add, Mul, Sub};
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, mask32x16};
 use touchproof::Rotation;
 use touchproof::d3::{Pose, Vec3};
 
@@ -112,8 +112,27 @@ impl<S: Simd> WideVec<S> {
     /// The nearest point of a box.
     #[inline(always)]
     pub fn clamped(self, [min, max]: &[[f32; 3]; 2]) -> Self {
-        let (min, max) = (Self::splat(self.x.simd, min), Self::splat(self.x.simd, max));
-        Self { x: self.x.max(min.x).min(max.x), y: self.y.max(min.y).min(max.y), z: self.z.max(min.z).min(max.z) }
+        self.max(Self::splat(self.x.simd, min)).min(Self::splat(self.x.simd, max))
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self { x: self.x.min(other.x), y: self.y.min(other.y), z: self.z.min(other.z) }
+    }
+
+    #[inline(always)]
+    pub fn select(mask: mask32x16<S>, yes: Self, no: Self) -> Self {
+        Self { x: mask.select(yes.x, no.x), y: mask.select(yes.y, no.y), z: mask.select(yes.z, no.z) }
+    }
+
+    #[inline(always)]
+    pub fn copy_lane(&mut self, slot: usize, from: &Self, lane: usize) {
+        (self.x[slot], self.y[slot], self.z[slot]) = (from.x[lane], from.y[lane], from.z[lane]);
     }
 }
 
@@ -173,6 +192,13 @@ impl<S: Simd> WidePose<S> {
     #[inline(always)]
     pub fn apply(&self, local: WideVec<S>) -> WideVec<S> {
         self.turn(local) + self.origin
+    }
+
+    #[inline(always)]
+    pub fn seen_from(&self, other: &Self) -> Self {
+        let [x, y, z] = self.axes;
+        let axes = [other.turn_back(x), other.turn_back(y), other.turn_back(z)];
+        Self { axes, origin: other.turn_back(self.origin - other.origin) }
     }
 }
 

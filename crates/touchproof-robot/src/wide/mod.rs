@@ -4,21 +4,24 @@
 //! spheres, capsules and supporting planes outside the shapes prove a pair free, and balls inside them prove a hit,
 //! each by more than a derived [margin](frames). Every other pair goes to the exact path, so no answer depends on it.
 //!
-//! No product is fused, so every processor leaves the same pairs undecided.
+//! For a motion no product is fused, so every processor leaves the same pairs undecided and finds the same hit.
 
-mod filter;
+mod bounds;
+mod configurations;
 mod frames;
+mod intervals;
 mod lanes;
 mod outline;
+mod portals;
 mod proxy;
 
 use fearless_simd::Level;
+use touchproof::Vector;
 
 pub(crate) use self::frames::Chain;
 pub(crate) use self::outline::{OrientedBox, Outline, outward};
 pub(crate) use self::proxy::Proxy;
 use crate::collision::check::Pair;
-use crate::collision::part::PosedShape;
 use crate::motion::Goal;
 use crate::motion::bounds::{Interval, Motion};
 use crate::{Result, Robot};
@@ -28,23 +31,22 @@ pub(crate) const LANES: usize = 16;
 pub(crate) type Mask = u16;
 /// The filter takes no larger length, so that no square overflows and nothing is ever NaN.
 const LARGEST: f64 = 1e7;
+/// So many configurations are filtered before the exact path takes what is left of them.
+const ROWS_AT_ONCE: usize = 1024;
 
-pub(crate) enum Question<'a> {
-    Configurations(&'a [&'a [f64]; LANES]),
-    /// The sixteen parts of an interval, for these pairs or else for all.
-    Intervals {
-        motion: &'a Motion<'a>,
-        interval: Interval,
-        pairs: Option<&'a [Undecided]>,
-        goal: Goal,
-    },
+/// The sixteen parts of an interval, for these pairs or else for all.
+pub(crate) struct Question<'a> {
+    pub motion: &'a Motion<'a>,
+    pub interval: Interval,
+    pub pairs: Option<&'a [Undecided]>,
+    pub goal: Goal,
 }
 
 /// A pair that is not proved free.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Undecided {
     pub pair: Pair,
-    /// In a motion, the nearest frame that carries both sides.
+    /// The nearest frame that carries both sides.
     common: Option<usize>,
     /// A bit for each lane in which it is not.
     pub lanes: Mask,
@@ -52,32 +54,40 @@ pub(crate) struct Undecided {
     pub may_be_free: Mask,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Hits {
-    /// A bit for each lane in which a pair is proved to collide. Some of their pairs were never tried.
-    pub lanes: Mask,
-    pub last: Option<(usize, Pair)>,
-}
-
 pub(crate) trait Filter {
     /// Whether single precision can hold a configuration. False for one that is not valid.
     fn takes(&self, configuration: &[f64]) -> bool;
-    fn run(&mut self, question: &Question, undecided: &mut Vec<Undecided>) -> Hits;
+    /// Gives a lane and a pair that are proved to collide. Pairs that no longer matter then may not have been tried.
+    fn run(&mut self, question: &Question, undecided: &mut Vec<Undecided>) -> Option<(usize, Pair)>;
 }
 
-/// The filter for the best instruction set, unless the robot is too large or too far away for single precision.
+/// Calls a generic function with the best instruction set first.
+macro_rules! on_best {
+    ($function:path, $($argument:expr),*) => {{
+        let level = Level::new();
+        #[cfg(target_arch = "x86_64")]
+        let found = match (level.as_avx512(), level.as_avx2()) {
+            (Some(simd), _) => Some($function(simd, $($argument),*)),
+            (_, Some(simd)) => Some($function(simd, $($argument),*)),
+            _ => level.as_sse2().map(|simd| $function(simd, $($argument),*)),
+        };
+        #[cfg(target_arch = "aarch64")]
+        let found = level.as_neon().map(|simd| $function(simd, $($argument),*));
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        let found = Some($function((level, fearless_simd::Fallback::new()).1, $($argument),*));
+        found
+    }};
+}
+
+/// `None` where the robot is too large or too far away for single precision.
+fn chain_of(robot: &Robot) -> Option<&Chain> {
+    robot.chain().filter(|_| robot.base().position().length().max(robot.padding()).max(robot.self_padding()) <= LARGEST)
+}
+
+/// The filter for motions, if single precision can hold the robot.
 pub(crate) fn filter(robot: &Robot) -> Option<Box<dyn Filter + '_>> {
-    let level = Level::new();
-    #[cfg(target_arch = "x86_64")]
-    return match (level.as_avx512(), level.as_avx2()) {
-        (Some(simd), _) => filter::on(simd, robot),
-        (_, Some(simd)) => filter::on(simd, robot),
-        _ => filter::on(level.as_sse2()?, robot),
-    };
-    #[cfg(target_arch = "aarch64")]
-    return filter::on(level.as_neon()?, robot);
-    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-    return filter::on((level, fearless_simd::Fallback::new()).1, robot);
+    let chain = chain_of(robot)?;
+    on_best!(intervals::on, robot, chain)
 }
 
 impl Robot {
@@ -87,34 +97,37 @@ impl Robot {
     /// As for [`link_poses`](Self::link_poses), with the index of the first bad configuration.
     #[doc(alias = "batch")]
     pub fn collides_each<C: AsRef<[f64]>>(&self, configurations: &[C]) -> Result<Vec<bool>> {
-        self.verdicts(configurations.len(), &|index| configurations[index].as_ref())
-    }
-
-    fn verdicts<'a>(&self, count: usize, configuration: &dyn Fn(usize) -> &'a [f64]) -> Result<Vec<bool>> {
-        let mut filter = if count >= LANES / 4 { filter(self) } else { None };
-        let (mut verdicts, mut undecided, mut frames) = (Vec::with_capacity(count), Vec::new(), Vec::new());
-        for first in (0..count).step_by(LANES) {
-            let rows = std::array::from_fn(|lane| configuration((first + lane).min(count - 1)));
-            undecided.clear();
-            let filter = filter.as_mut().filter(|filter| rows.iter().all(|row| filter.takes(row)));
-            let hits = filter.map(|filter| filter.run(&Question::Configurations(&rows), &mut undecided).lanes);
-            let unsure = undecided.iter().fold(0, |lanes, it| lanes | it.lanes);
-            for (lane, row) in rows.into_iter().enumerate().take(count - first) {
-                let verdict = match hits {
-                    None => self.collides(row),
-                    Some(hits) if (hits | !unsure) >> lane & 1 == 1 => Ok(hits >> lane & 1 == 1),
-                    Some(_) => {
-                        frames.clear();
-                        let mut pairs = undecided.iter().filter(|it| it.lanes >> lane & 1 == 1);
-                        pairs.try_fold(false, |collides, &Undecided { pair, .. }| {
-                            let within = |[a, b]: [PosedShape; 2]| a.within(&b, self.padding_of(pair));
-                            if collides { Ok(true) } else { self.solids(pair, row, &mut frames).map(within) }
-                        })
-                    }
-                };
-                verdicts.push(verdict.map_err(|error| error.in_item(first + lane))?);
-            }
+        let (mut verdicts, mut rows) = (Vec::with_capacity(configurations.len()), Vec::new());
+        for run in configurations.chunks(ROWS_AT_ONCE) {
+            rows.clear();
+            rows.extend(run.iter().map(AsRef::as_ref));
+            self.add_verdicts(&rows, &mut verdicts).map_err(|error| error.in_item(verdicts.len()))?;
         }
         Ok(verdicts)
+    }
+
+    /// Stops before the first bad configuration.
+    fn add_verdicts(&self, rows: &[&[f64]], verdicts: &mut Vec<bool>) -> Result<()> {
+        let is_worth_it = rows.len() >= LANES / 4 && rows.iter().all(|row| row.len() == self.joints().len());
+        let chain = if is_worth_it { chain_of(self) } else { None };
+        let Some((mut findings, skipped)) = chain.and_then(|chain| on_best!(configurations::on, self, chain, rows))
+        else {
+            return rows.iter().try_for_each(|row| self.collides(row).map(|verdict| verdicts.push(verdict)));
+        };
+        findings.undecided.sort_by_key(|&(index, _)| index);
+        let (mut undecided, mut frames) = (findings.undecided.iter().peekable(), Vec::new());
+        for (index, row) in rows.iter().enumerate() {
+            let is_hit = findings.hits[index / LANES] >> (index % LANES) & 1 == 1;
+            let mut collides = if skipped[index / LANES] { self.collides(row)? } else { is_hit };
+            frames.clear();
+            while let Some(&(_, pair)) = undecided.next_if(|next| next.0 == index) {
+                if !collides {
+                    let [a, b] = self.solids(pair, row, &mut frames)?;
+                    collides = a.within(&b, self.padding_of(pair));
+                }
+            }
+            verdicts.push(collides);
+        }
+        Ok(())
     }
 }

@@ -1,11 +1,12 @@
 //! An obstacle for the filter: a rounded box around it. Boxes, balls and half-spaces are such boxes themselves.
 
+use fearless_simd::Simd;
 use touchproof::d3::{Aabb, Pose, Shape, Vec3};
 use touchproof::{Rotation, Vector};
 
 use super::LARGEST;
 use super::frames::TEST_ERROR;
-use super::lanes::{single, single_pose};
+use super::lanes::{WidePose, single, single_pose};
 use crate::collision::bounds::{box_corners, polytope_core, upright};
 
 /// A shape fills a box if it comes this near to each corner, as a share of its reach. The margin is far larger.
@@ -32,6 +33,15 @@ pub(crate) struct OrientedBox {
     /// Whether the obstacle is all of it, so that whatever enters it collides.
     pub(super) is_filled: bool,
     pub(super) margin: f32,
+}
+
+impl OrientedBox {
+    /// A pose in the box's frame. There a point's offset from the box is exactly normal to it.
+    #[inline(always)]
+    pub(super) fn view<S: Simd>(&self, pose: &WidePose<S>) -> WidePose<S> {
+        let own = WidePose::splat(pose.origin.x.simd, &self.pose);
+        if self.is_turned { pose.seen_from(&own) } else { WidePose { origin: pose.origin - own.origin, ..*pose } }
+    }
 }
 
 impl Outline {

@@ -14,10 +14,14 @@ const OUTSIDE: f64 = -1e20;
 
 /// A ball on each lane.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(super) struct Pack {
     pub centers: [[f32; LANES]; 3],
     pub radii: [f32; LANES],
 }
+
+/// As many corners as are searched without a branch.
+pub(super) type Block = [Pack; 4];
 
 /// In the turned frame that carries the part.
 #[derive(Debug)]
@@ -30,6 +34,14 @@ pub(crate) struct Proxy {
     pub(super) capsule_radius: f32,
     /// Their hull holds the part.
     pub(super) corners: Vec<Pack>,
+    /// The same, repeated to fill whole blocks.
+    pub(super) blocks: Vec<Block>,
+    /// What their radii were widened by to make up for the corners that were left out.
+    pub(super) slack: f32,
+    /// Whether the part is convex, and holds those corners without that slack.
+    pub(super) is_polytope: bool,
+    /// The centre and radius of the largest inner ball.
+    pub(super) deepest: ([f32; 3], f32),
     /// They fill the part's hull as well as they can. The nearest gives a direction to try.
     pub(super) inner: Pack,
     /// How deep in the part itself each of their centres is.
@@ -41,7 +53,7 @@ pub(crate) struct Proxy {
 impl Proxy {
     /// Rounding in `f64` and the error of a distance, 1e-7 of size, are both far within the margin.
     pub(super) fn new(part: &Part, pose: &Pose) -> Self {
-        let corners = few_corners(&part.corners);
+        let (corners, slack) = few_corners(&part.corners);
         let inner = inner_balls(part.hull(), &corners);
         let capsule = match &part.pieces[..] {
             [only] => only.capsule,
@@ -55,14 +67,23 @@ impl Proxy {
             Pack { centers, radii: balls.map(|ball| ball.radius as f32) }
         };
         let proved = |ball: &Sphere| Some(depth(&part.shape, ball.center)).filter(|&it| it > 0.0).unwrap_or(OUTSIDE);
+        let packs: Vec<_> = corners.chunks(LANES).map(pack).collect();
+        let block = |packs: &[Pack]| std::array::from_fn(|index| packs[index % packs.len()]);
+        let middle = inner.iter().fold(inner[0], |best, ball| if ball.radius > best.radius { *ball } else { best });
+        // The hull of a rounded part that stands aside is larger than the part.
+        let radius = if part.is_polytope { depth(&part.shape, middle.center) } else { middle.radius };
         Self {
+            blocks: packs.chunks(4).map(block).collect(),
+            slack: slack as f32,
+            is_polytope: part.is_polytope && radius >= 0.0,
+            deepest: (single(pose.apply(middle.center)), radius.max(0.0) as f32),
             center: single(ball.center),
             radius: ball.radius as f32,
             capsule_center: single(capsule.center),
             capsule_axis: single(capsule.axis),
             capsule_half_length: capsule.half_length as f32,
             capsule_radius: capsule.radius as f32,
-            corners: corners.chunks(LANES).map(pack).collect(),
+            corners: packs,
             inner: pack(&inner),
             depths: std::array::from_fn(|lane| proved(&inner[lane]) as f32),
             size: (pose.position().length() + 2.0 * part.ball.radius + part.ball.center.length()) as f32,
@@ -75,7 +96,8 @@ fn depth(shape: &Shape, point: Vec3) -> f64 {
 }
 
 /// Of many points, the furthest in each of a few directions, all widened until their hull holds the rest.
-fn few_corners(all: &[Sphere]) -> Vec<Sphere> {
+/// Also gives that widening.
+fn few_corners(all: &[Sphere]) -> (Vec<Sphere>, f64) {
     let (mut corners, points): (Vec<Sphere>, Vec<Sphere>) = all.iter().partition(|ball| ball.radius > 0.0);
     let simplified = || {
         let points: Vec<_> = points.iter().map(|ball| ball.center).collect();
@@ -87,11 +109,9 @@ fn few_corners(all: &[Sphere]) -> Vec<Sphere> {
         let hull = Shape::convex(&kept).ok()?;
         Some((kept, vertices.iter().map(|&vertex| -depth(&hull, vertex)).fold(0.0, f64::max)))
     };
-    match simplified() {
-        Some((kept, radius)) => corners.extend(kept.into_iter().map(|center| Sphere { center, radius })),
-        None => corners.extend(points),
-    }
-    corners
+    let (kept, radius) = simplified().unwrap_or_else(|| (points.iter().map(|ball| ball.center).collect(), 0.0));
+    corners.extend(kept.into_iter().map(|center| Sphere { center, radius }));
+    (corners, radius)
 }
 
 /// The support points along a Fibonacci lattice of directions, as fine a one as gives few enough.

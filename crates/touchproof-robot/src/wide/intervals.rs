@@ -1,36 +1,29 @@
-//! The filter's tests, cheapest first.
+//! The filter for motions, with its tests cheapest first.
 //!
 //! Spheres, then capsules, are tried on all lanes at once. Each lane that is left is then taken alone, with a part's
 //! balls on the lanes: the inner ones may prove a hit, and the nearest of them gives an axis along which the corners
-//! may prove a gap. In a motion, each test also allows for the velocities at the middle of the interval and for a
+//! may prove a gap. Each test also allows for the velocities at the middle of the interval and for a
 //! bound on the acceleration.
 
 use fearless_simd::prelude::*;
-use touchproof::Vector;
 
-use super::frames::{TEST_ERROR, WideFrame, slot};
+use super::bounds::{Balls, WideCapsule, WideSphere, near_box, next_lane};
+use super::frames::{LEAST_SIZE, TEST_ERROR, UP, WideFrame, slot};
 use super::lanes::{Wide, WidePose, WideTwist, WideVec, exceeds, in_all_lanes, least_lane};
-use super::{Chain, Filter, Hits, LANES, LARGEST, Mask, OrientedBox, Proxy, Question, Undecided};
+use super::{Chain, Filter, LANES, Mask, OrientedBox, Proxy, Question, Undecided};
 use crate::Robot;
+use crate::collision::check::Pair;
 use crate::collision::pairs::Collider;
 use crate::motion::Goal;
-use crate::motion::bounds::Motion;
+use crate::motion::bounds::{Interval, Motion};
 
-/// Keeps the square of a margin clear of underflow.
-const LEAST_SIZE: f32 = 1e-6;
-/// Rounds up a bound that is worked out in single precision.
-const UP: f32 = 1.0 + TEST_ERROR;
 /// The most axes that are tried for two parts. The search also ends once it has proved this share of their gap.
 const MOST_AXES: usize = 5;
 const GOOD_SHARE: f32 = 0.75;
 
-pub(super) fn on<'a, S: Simd>(simd: S, robot: &'a Robot) -> Option<Box<dyn Filter + 'a>> {
-    let (chain, base) = (robot.chain()?, robot.base());
-    if base.position().length().max(robot.padding()).max(robot.self_padding()) > LARGEST {
-        return None;
-    }
-    let (frames, spheres) = (chain.frames(simd, &base), Vec::with_capacity(chain.parts.len()));
-    Some(Box::new(WideRobot { simd, robot, chain, frames, spheres }))
+pub(super) fn on<'a, S: Simd>(simd: S, robot: &'a Robot, chain: &'a Chain) -> Box<dyn Filter + 'a> {
+    let (frames, spheres) = (chain.frames(simd, &robot.base()), Vec::with_capacity(chain.parts.len()));
+    Box::new(WideRobot { simd, robot, chain, frames, spheres })
 }
 
 struct WideRobot<'a, S: Simd> {
@@ -41,35 +34,22 @@ struct WideRobot<'a, S: Simd> {
     spheres: Vec<WideSphere<S>>,
 }
 
-/// Where a part's bounding sphere stands.
-struct WideSphere<S: Simd> {
-    center: WideVec<S>,
-    /// Their product is more than rounding can change the part's side of any test by.
-    error: Wide<S>,
-    size: Wide<S>,
-}
-
 impl<S: Simd> Filter for WideRobot<'_, S> {
     fn takes(&self, configuration: &[f64]) -> bool {
         let fits = configuration.iter().fold(true, |all, value| all & (value.abs() <= self.chain.largest_value));
         fits && configuration.len() == self.robot.joints().len()
     }
 
-    fn run(&mut self, question: &Question, undecided: &mut Vec<Undecided>) -> Hits {
+    fn run(&mut self, question: &Question, undecided: &mut Vec<Undecided>) -> Option<(usize, Pair)> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                let (motion, half, pairs, goal) = match *question {
-                    Question::Configurations(_) => (None, 0.0, None, None),
-                    Question::Intervals { motion, interval, pairs, goal } => {
-                        (Some(motion), interval.part(0, LANES).half as f32, pairs, Some(goal))
-                    }
-                };
-                self.place(question, motion, half);
-                let hits = Hits::default();
-                let mut pass = Pass { wide: self, motion, half, goal, open: Mask::MAX, hits, undecided };
+                let Question { motion, interval, pairs, goal } = *question;
+                let half = interval.part(0, LANES).half as f32;
+                self.place(motion, interval, half);
+                let mut pass = Pass { wide: self, motion, half, goal, open: Mask::MAX, hit: None, undecided };
                 pass.run(pairs);
-                pass.hits
+                pass.hit
             },
         )
     }
@@ -77,11 +57,18 @@ impl<S: Simd> Filter for WideRobot<'_, S> {
 
 impl<S: Simd> WideRobot<'_, S> {
     #[inline(always)]
-    fn place(&mut self, question: &Question, motion: Option<&Motion>, half: f32) {
-        self.chain.place(self.simd, question, &mut self.frames);
+    fn place(&mut self, motion: &Motion, interval: Interval, half: f32) {
+        for (index, [start, change]) in motion.values.iter().enumerate() {
+            let mut values = [0.0; LANES];
+            for (lane, value) in values.iter_mut().enumerate() {
+                *value = (start + change * interval.part(lane, LANES).middle) as f32;
+            }
+            self.chain.place(index, Wide::load_array(self.simd, values), &mut self.frames);
+            self.chain.drive(index, Wide::splat(self.simd, *change as f32), &mut self.frames);
+        }
         // A slide's velocity is off by its rate times the error. A turn's is a product of a position and an axis, taken
         // twice and then differenced, so it is off by less than its rate times eight errors of a position.
-        let [slid, turned] = motion.map_or([0.0; 2], |motion| [motion.slide as f32 * half, motion.turn as f32 * half]);
+        let [slid, turned] = [motion.slide as f32 * half, motion.turn as f32 * half];
         let extra = LEAST_SIZE + 2.0 * slid + self.robot.padding().max(self.robot.self_padding()) as f32;
         self.spheres.clear();
         for (frame, proxy) in &self.chain.parts {
@@ -127,13 +114,13 @@ enum Finding {
 
 struct Pass<'a, S: Simd> {
     wide: &'a WideRobot<'a, S>,
-    motion: Option<&'a Motion<'a>>,
+    motion: &'a Motion<'a>,
     /// Of each lane's interval.
     half: f32,
-    goal: Option<Goal>,
+    goal: Goal,
     /// The lanes whose answer still matters.
     open: Mask,
-    hits: Hits,
+    hit: Option<(usize, Pair)>,
     undecided: &'a mut Vec<Undecided>,
 }
 
@@ -166,9 +153,9 @@ impl<'a, S: Simd> Pass<'a, S> {
                     at += 1;
                 }
             }
-            let commons = if self.motion.is_some() { &robot.levers().common_frames[..] } else { &[] };
+            let commons = &robot.levers().common_frames;
             for (index, &[a, b]) in table.self_pairs.iter().enumerate() {
-                let (common, [one, other]) = (commons.get(index).copied().flatten(), [self.part(a), self.part(b)]);
+                let (common, [one, other]) = (commons[index], [self.part(a), self.part(b)]);
                 let reach = (self.own_limits([a, b], common).far + (one.proxy.radius + other.proxy.radius)) * UP;
                 let across = one.sphere.center - other.sphere.center;
                 let lanes = !exceeds(across.dot(across), reach * reach);
@@ -206,19 +193,16 @@ impl<'a, S: Simd> Pass<'a, S> {
         let (part, padding) = (self.part(index), self.wide.robot.padding() as f32);
         let margin = part.sphere.error * part.sphere.size;
         let limits = Limits { padding, margin, bend: 0.0, far: margin + padding };
-        let Some(motion) = self.motion else { return limits };
-        let rates = motion.rates(index, None);
+        let rates = self.motion.rates(index, None);
         self.moving(limits, &part, &part.frame.twist, [rates.speed, rates.acceleration])
     }
 
     #[inline(always)]
     fn own_limits(&self, [a, b]: [usize; 2], common: Option<usize>) -> Limits<S> {
         let ([one, other], padding) = ([self.part(a), self.part(b)], self.wide.robot.self_padding() as f32);
-        // One side's twist is applied to the other's points, so each error meets both sizes.
-        let margin = (one.sphere.error + other.sphere.error) * (one.sphere.size + other.sphere.size);
+        let margin = one.sphere.margin_with(other.sphere);
         let limits = Limits { padding, margin, bend: 0.0, far: margin + padding };
-        let Some(motion) = self.motion else { return limits };
-        let (a, b) = (motion.rates(a, common), motion.rates(b, common));
+        let (a, b) = (self.motion.rates(a, common), self.motion.rates(b, common));
         let (rates, twist) = ([a.speed + b.speed, a.acceleration + b.acceleration], &one.frame.twist);
         self.moving(limits, &one, &twist.relative_to(&other.frame.twist), rates)
     }
@@ -236,19 +220,9 @@ impl<'a, S: Simd> Pass<'a, S> {
     fn try_obstacle(&mut self, index: usize, obstacle: &OrientedBox, entry: &mut Undecided) {
         let (simd, part, mut limits) = (self.wide.simd, self.part(index), self.obstacle_limits(index));
         (limits.margin, limits.far) = (limits.margin + obstacle.margin, limits.far + obstacle.margin);
-        // All is done in the box's frame. There a point's offset from the box is exactly normal to it.
-        let (own, WidePose { axes: [x, y, z], origin }) = (WidePose::splat(simd, &obstacle.pose), part.frame.pose);
-        let mut pose = WidePose { axes: [x, y, z], origin: origin - own.origin };
-        if obstacle.is_turned {
-            let axes = [own.turn_back(x), own.turn_back(y), own.turn_back(z)];
-            pose = WidePose { axes, origin: own.turn_back(pose.origin) };
-        }
-        let capsule = WideCapsule::new(simd, part.proxy, &pose);
-        let from = capsule.nearest(capsule.nearest(capsule.center.clamped(&obstacle.core)).clamped(&obstacle.core));
-        let to = from.clamped(&obstacle.core);
-        let (across, radii) = (to - from, part.proxy.capsule_radius + obstacle.radius);
-        let gap = (to - capsule.center).dot(across) - capsule.extent(across);
-        entry.lanes &= !exceeds(gap, (limits.far + radii) * across.length() * UP);
+        let (own, pose) = (WidePose::splat(simd, &obstacle.pose), obstacle.view(&part.frame.pose));
+        let far = limits.far + (part.proxy.capsule_radius + obstacle.radius);
+        entry.lanes &= !WideCapsule::new(simd, part.proxy, &pose).clears_box(&obstacle.core, far).0;
 
         let mut lanes = entry.lanes;
         while let Some(lane) = next_lane(&mut lanes, self.open) {
@@ -261,11 +235,7 @@ impl<'a, S: Simd> Pass<'a, S> {
                 let from = balls.nearest().0;
                 let to = from.clamped(&obstacle.core);
                 let axis = (to - from) * (to - from).length().recip();
-                let drift = if self.motion.is_some() {
-                    Some(self.drift(&part, &part.frame.twist, lane, own.turn(axis)))
-                } else {
-                    None
-                };
+                let drift = self.drift(&part, &part.frame.twist, lane, own.turn(axis));
                 let [now, ever] = support(part.proxy, pose.turn_back(axis), drift);
                 let level = (to - pose.origin).dot(axis)[0] - obstacle.radius;
                 Finding::Gaps([level - now, level - ever])
@@ -280,10 +250,8 @@ impl<'a, S: Simd> Pass<'a, S> {
         let limits = self.own_limits(parts, entry.common);
         let (one, other) =
             (WideCapsule::new(simd, a.proxy, &a.frame.pose), WideCapsule::new(simd, b.proxy, &b.frame.pose));
-        let from = one.nearest(other.nearest(one.nearest(other.center)));
-        let (across, radii) = (other.nearest(from) - from, a.proxy.capsule_radius + b.proxy.capsule_radius);
-        let gap = (other.center - one.center).dot(across) - one.extent(across) - other.extent(across);
-        entry.lanes &= !exceeds(gap, (limits.far + radii) * across.length() * UP);
+        let (clear, from, _) = one.clears(&other, limits.far + (a.proxy.capsule_radius + b.proxy.capsule_radius));
+        entry.lanes &= !clear;
 
         let mut lanes = entry.lanes;
         while let Some(lane) = next_lane(&mut lanes, self.open) {
@@ -302,12 +270,9 @@ impl<'a, S: Simd> Pass<'a, S> {
                     let length = across.length();
                     let axis = across * length.recip();
                     let back = axis * Wide::splat(simd, -1.0);
-                    let (mut drift_a, mut drift_b) = (None, None);
-                    if self.motion.is_some() {
-                        let common = &self.wide.frames[slot(entry.common)].twist;
-                        drift_a = Some(self.drift(&a, &a.frame.twist.relative_to(common), lane, axis));
-                        drift_b = Some(self.drift(&b, &b.frame.twist.relative_to(common), lane, back));
-                    }
+                    let common = &self.wide.frames[slot(entry.common)].twist;
+                    let drift_a = self.drift(&a, &a.frame.twist.relative_to(common), lane, axis);
+                    let drift_b = self.drift(&b, &b.frame.twist.relative_to(common), lane, back);
                     let (axis_in_a, back_in_b) = (pose_a.turn_back(axis), pose_b.turn_back(back));
                     let (reach_a, reach_b) =
                         (support(a.proxy, axis_in_a, drift_a), support(b.proxy, back_in_b, drift_b));
@@ -344,11 +309,10 @@ impl<'a, S: Simd> Pass<'a, S> {
         let bit = 1 << lane;
         match finding {
             Finding::Hit => {
-                self.hits = Hits { lanes: self.hits.lanes | bit, last: Some((lane, entry.pair)) };
+                self.hit = Some((lane, entry.pair));
                 self.open &= match self.goal {
-                    None => !bit,
-                    Some(Goal::AnyHit) => 0,
-                    Some(Goal::FirstHit) => bit | (bit - 1),
+                    Goal::AnyHit => 0,
+                    Goal::FirstHit => bit | (bit - 1),
                 };
             }
             Finding::Gaps(gaps) if limits.are_cleared(gaps, lane) => entry.lanes &= !bit,
@@ -357,85 +321,6 @@ impl<'a, S: Simd> Pass<'a, S> {
             }
             Finding::Gaps(_) => {}
         }
-    }
-}
-
-#[inline(always)]
-fn next_lane(lanes: &mut Mask, open: Mask) -> Option<usize> {
-    let left = *lanes & open;
-    *lanes = left & left.wrapping_sub(1);
-    (left != 0).then_some(left.trailing_zeros() as usize % LANES)
-}
-
-/// The lanes in which a point may be within a distance, given as its square.
-#[inline(always)]
-fn near_box<S: Simd>(point: WideVec<S>, bounds: &[[f32; 3]; 2], square: Wide<S>) -> Mask {
-    let outside = point - point.clamped(bounds);
-    !exceeds(outside.dot(outside), square)
-}
-
-/// The segment of a part's capsule.
-struct WideCapsule<S: Simd> {
-    center: WideVec<S>,
-    axis: WideVec<S>,
-    half_length: Wide<S>,
-}
-
-impl<S: Simd> WideCapsule<S> {
-    #[inline(always)]
-    fn new(simd: S, proxy: &Proxy, pose: &WidePose<S>) -> Self {
-        Self {
-            center: pose.apply(WideVec::splat(simd, &proxy.capsule_center)),
-            axis: pose.turn(WideVec::splat(simd, &proxy.capsule_axis)),
-            half_length: Wide::splat(simd, proxy.capsule_half_length),
-        }
-    }
-
-    #[inline(always)]
-    fn nearest(&self, point: WideVec<S>) -> WideVec<S> {
-        self.center + self.axis * (point - self.center).dot(self.axis).max(-self.half_length).min(self.half_length)
-    }
-
-    #[inline(always)]
-    fn extent(&self, along: WideVec<S>) -> Wide<S> {
-        along.dot(self.axis).abs() * self.half_length
-    }
-}
-
-/// A part's inner balls at one configuration, and the distances of their centres from something.
-struct Balls<'a, S: Simd> {
-    proxy: &'a Proxy,
-    centers: WideVec<S>,
-    distances: Wide<S>,
-}
-
-impl<'a, S: Simd> Balls<'a, S> {
-    #[inline(always)]
-    fn new(simd: S, proxy: &'a Proxy, pose: &WidePose<S>) -> Self {
-        Self {
-            proxy,
-            centers: pose.apply(WideVec::load(simd, &proxy.inner.centers)),
-            distances: Wide::splat(simd, 0.0),
-        }
-    }
-
-    /// Whether the part is proved to come nearer than this.
-    #[inline(always)]
-    fn reach(&self, distance: Wide<S>) -> bool {
-        exceeds(distance, self.distances - Wide::load_array_ref(distance.simd, &self.proxy.depths)) != 0
-    }
-
-    /// The centre of the nearest ball, and its depth.
-    #[inline(always)]
-    fn nearest(&self) -> (WideVec<S>, f32) {
-        let lane = least_lane(self.distances - Wide::load_array_ref(self.distances.simd, &self.proxy.inner.radii));
-        (self.centers.lane(lane), self.proxy.depths[lane])
-    }
-
-    #[inline(always)]
-    fn nearest_to(&mut self, point: WideVec<S>) -> (WideVec<S>, f32) {
-        self.distances = (self.centers - point).length();
-        self.nearest()
     }
 }
 
@@ -454,29 +339,21 @@ fn furthest<S: Simd>(proxy: &Proxy, axis: WideVec<S>) -> WideVec<S> {
         let centers = WideVec::load(axis.x.simd, &pack.centers);
         let depths = -centers.dot(axis);
         let is_lower = depths.simd_lt(lowest);
-        let [x, y, z] = [
-            is_lower.select(centers.x, best.x),
-            is_lower.select(centers.y, best.y),
-            is_lower.select(centers.z, best.z),
-        ];
-        (best, lowest) = (WideVec { x, y, z }, lowest.min(depths));
+        (best, lowest) = (WideVec::select(is_lower, centers, best), lowest.min(depths));
     }
     best.lane(least_lane(lowest))
 }
 
 /// How far a part reaches along a local axis of at most unit length: as it stands, and with its drift either way.
 #[inline(always)]
-fn support<S: Simd>(proxy: &Proxy, axis: WideVec<S>, drift: Option<Drift<S>>) -> [f32; 2] {
+fn support<S: Simd>(proxy: &Proxy, axis: WideVec<S>, drift: Drift<S>) -> [f32; 2] {
     let simd = axis.x.simd;
     let [mut now, mut ever] = [Wide::splat(simd, f32::MIN); 2];
     for pack in &proxy.corners {
         let centers = WideVec::load(simd, &pack.centers);
         let heights = centers.dot(axis) + Wide::load_array_ref(simd, &pack.radii);
         now = now.max(heights);
-        if let Some(drift) = drift {
-            ever = ever.max(heights + (centers.dot(drift.slope) + drift.at_origin).abs());
-        }
+        ever = ever.max(heights + (centers.dot(drift.slope) + drift.at_origin).abs());
     }
-    let now = now.reduce_max();
-    [now, if drift.is_some() { ever.reduce_max() } else { now }]
+    [now.reduce_max(), ever.reduce_max()]
 }
