@@ -6,7 +6,7 @@
 use super::separation_function::{MotionBounds, distance_covered, first_root, separation_function, time_to_cover};
 use crate::bvh::STOP;
 use crate::math::{Vector, larger, smaller};
-use crate::mid_phase::near_pieces;
+use crate::mid_phase::{CachedPair, near_pieces};
 use crate::narrow_phase;
 use crate::narrow_phase::{ConvexPair, Separation};
 use crate::shape::Placed;
@@ -116,6 +116,44 @@ pub(crate) fn advance<V: Vector>(
             }
         }
     }
+}
+
+/// The same for two meshes with a cache. If no triangles are within the lookout, it gives a lower bound on their distance
+/// instead: `range`, or at least half of the distance.
+///
+/// The answer is a minimum over the pairs of triangles, so the order in which the cache gives them does not matter.
+pub(crate) fn advance_meshes<V: Vector>(
+    mut cached: CachedPair<'_, V>,
+    [a, b]: [&Placed<'_, V>; 2],
+    motions: &[MotionBounds<V>; 2],
+    (tolerance, range): (GapTolerance, f64),
+    guess: Option<V>,
+) -> Result<Advancement<V>, f64> {
+    let lookout = tolerance.lookout * smaller_reach(a.geometry.reach(), b.geometry.reach()) + tolerance.skin;
+    let level = larger(tolerance.margin, 0.0) + tolerance.skin;
+    let (mut bound, mut found) = (larger(range, level + lookout), None::<(Advancement<V>, [u32; 2])>);
+    let mut limit = bound;
+    cached.near_pieces([a, b], (limit, false), &mut |pieces| {
+        let (step, indices) = (pieces.ask(|pair| step_of(pair, motions, tolerance, guess)), pieces.indices());
+        let distance = step.nearest.distance;
+        if distance > level + lookout {
+            while distance < bound {
+                bound = larger(bound / 2.0, level + lookout);
+            }
+            limit = smaller(limit, bound);
+            return limit;
+        }
+        let (so_far, nearest) = found.get_or_insert((Advancement { ..step }, indices));
+        so_far.time = smaller(so_far.time, step.time);
+        if (distance, indices) < (so_far.nearest.distance, *nearest) {
+            (so_far.nearest, *nearest) = (step.nearest, indices);
+        }
+        let covered = if so_far.time < f64::INFINITY { distance_covered(so_far.time, motions) } else { lookout };
+        limit = smaller(larger(so_far.nearest.distance, level + larger(covered, tolerance.skin)), level + lookout);
+        limit
+    });
+    let (step, _) = found.ok_or(bound)?;
+    Ok(Advancement { time: smaller(step.time, time_to_cover(lookout, motions)), ..step })
 }
 
 /// A lower bound on the distance between the surfaces of two shapes, of at least half of it. Far from contact that is

@@ -11,7 +11,7 @@ mod straight_cast;
 mod time_of_impact;
 
 pub(crate) use conservative_advancement::{
-    GapTolerance, LOOKOUT, advance, extents_about, rough_distance, smaller_reach,
+    Advancement, GapTolerance, LOOKOUT, advance, advance_meshes, extents_about, rough_distance, smaller_reach,
 };
 pub use motion::Motion;
 pub use options::CastOptions;

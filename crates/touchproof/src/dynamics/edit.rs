@@ -230,7 +230,7 @@ impl<V: Vector> World<V> {
             self.wake(owner);
             self.wake(other);
             let resting = self.bodies.resting_mut(owner).expect("a body with a manifold has a resting state");
-            (resting.manifolds_are_stale, resting.manifolds[place].facet_cache) = (true, None);
+            resting.manifolds_are_stale = true;
             if !keeps_them {
                 let was_touching = resting.manifolds.remove(place).is_touching;
                 self.reports.update_contact(view!(self), [owner, other], was_touching, false);

@@ -13,6 +13,7 @@
 //! | `BodySet` | each body's record and trajectory |
 //! | `JointSet` | each joint's frames and latest forces |
 //! | `BroadPhase` | fat spheres and neighbour lists |
+//! | `MeshCaches` | what is known of the triangles of neighbouring meshes |
 //! | `Schedule` | the event queue, and the time of the next step |
 //! | `ImpactSolver` | the impact being solved |
 //! | `ContactSolver` | the stepped bodies, and the step being solved |

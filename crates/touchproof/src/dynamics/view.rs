@@ -3,11 +3,12 @@
 use super::body::{BodySet, BodyState};
 use super::broad_phase::BroadPhase;
 use super::clock::Time;
+use super::contact::MeshCaches;
 use super::joint::JointSet;
 use super::settings::Settings;
 use crate::math::{Rotation, Vector};
 
-/// Shared borrows of the settings, the bodies, the joints and the broad phase, at one instant.
+/// Shared borrows of the settings, the bodies, the joints, the broad phase and the caches, at one instant.
 #[derive(Clone, Copy)]
 pub(super) struct View<'a, V: Vector> {
     pub now: Time,
@@ -15,6 +16,7 @@ pub(super) struct View<'a, V: Vector> {
     pub bodies: &'a BodySet<V>,
     pub joints: &'a JointSet<V>,
     pub broad_phase: &'a BroadPhase<V>,
+    pub mesh_caches: &'a MeshCaches<V>,
 }
 
 /// A world's `&View`. A method would borrow the whole world; this leaves its other parts free to change.
@@ -26,6 +28,7 @@ macro_rules! view {
             bodies: &$world.bodies,
             joints: &$world.joints,
             broad_phase: &$world.broad_phase,
+            mesh_caches: &$world.mesh_caches,
         }
     };
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::body::{Body, BodyMode, BodySet};
 use super::broad_phase::BroadPhase;
 use super::clock::{Clock, Time};
-use super::contact::Tolerance;
+use super::contact::{MeshCaches, Tolerance};
 use super::event::{BodyId, Contact, Overlap};
 use super::impact::ImpactSolver;
 use super::joint::JointSet;
@@ -44,6 +44,7 @@ pub struct World<V: Vector> {
     pub(super) bodies: BodySet<V>,
     pub(super) joints: JointSet<V>,
     pub(super) broad_phase: BroadPhase<V>,
+    pub(super) mesh_caches: MeshCaches<V>,
     pub(super) schedule: Schedule,
     pub(super) impacts: ImpactSolver<V>,
     pub(super) contacts: ContactSolver<V>,
@@ -68,6 +69,7 @@ impl<V: Vector> Clone for World<V> {
             bodies: self.bodies.clone(),
             joints: self.joints.clone(),
             broad_phase: self.broad_phase.clone(),
+            mesh_caches: MeshCaches::default(),
             schedule: self.schedule.clone(),
             impacts: ImpactSolver::default(),
             contacts: self.contacts.without_scratch(),
@@ -96,6 +98,7 @@ impl<V: Vector> World<V> {
             bodies: BodySet::default(),
             joints: JointSet::default(),
             broad_phase: BroadPhase::default(),
+            mesh_caches: MeshCaches::default(),
             schedule: Schedule::default(),
             impacts: ImpactSolver::default(),
             contacts: ContactSolver::default(),

@@ -1,66 +1,88 @@
-//! A Verlet list of the triangles of two meshes that are near each other, which spares the descent of their trees for as
-//! long as the meshes have hardly moved against each other.
+//! The near triangles of two meshes that are asked about again and again, as they are in a world.
 
 use super::pair::CompositePair;
-use super::pieces::{PiecePair, near_pieces};
+use super::pieces::PiecePair;
 use super::traverse::PlacedPart;
-use crate::math::{Frame, Vector, VectorExt};
+use crate::bvh::Front;
+use crate::math::{Frame, Vector, VectorExt, power_of_two};
 use crate::shape::Placed;
 
-/// It changes no answer: the pairs are filtered again at each use, and visited in the order of their numbers.
-#[derive(Clone, Default)]
+/// A pair that is left out is beyond the limit by this share of the meshes' size, which is more than any measured
+/// distance is wrong by. So a caller that ignores what it measures beyond the limit gets the same bits from any cache.
+const SLACK: f64 = power_of_two(-24);
+
+/// For one pair of meshes, always in the same order.
+#[derive(Default)]
 pub(crate) struct FacetCache<V> {
-    /// The second mesh in the first one's frame when the list was made, and the gap out to which it is complete.
-    made_at: Option<(Frame<V>, f64)>,
+    /// The second mesh in the first one's frame, at the last call.
+    frame: Option<Frame<V>>,
+    front: Front,
+    /// Scratch space.
     pairs: Vec<[u32; 2]>,
 }
 
-impl<V: Vector> FacetCache<V> {
-    pub fn is_worth_keeping(&self) -> bool {
-        self.made_at.is_some()
-    }
+/// Two meshes with their cache.
+pub(crate) struct CachedPair<'c, V> {
+    pub cache: &'c mut FacetCache<V>,
+    /// Whether the cache has them in the other order.
+    pub is_swapped: bool,
+}
 
-    /// Visits the pairs of pieces that face each other and may be within `margin`. A new list reaches `skin` further.
-    pub fn near_facing_pieces<'a>(
+pub(crate) fn is_mesh<V: Vector>(shape: &Placed<'_, V>) -> bool {
+    V::DIM == 3 && shape.geometry.as_part().is_ok_and(|part| part.as_surface().is_some())
+}
+
+impl<V: Vector> FacetCache<V> {
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.front.bytes()
+    }
+}
+
+impl<V: Vector> CachedPair<'_, V> {
+    /// Visits at least the pairs of triangles that are within the limit, in no fixed order. `visit` returns the new limit.
+    pub fn near_pieces<'a>(
         &mut self,
         [a, b]: [&'a Placed<'_, V>; 2],
-        [margin, skin]: [f64; 2],
-        visit: &mut dyn FnMut(&PiecePair<'a, V>),
+        (limit, only_facing): (f64, bool),
+        visit: &mut dyn FnMut(&PiecePair<'a, V>) -> f64,
     ) {
-        let is_mesh = |shape: &Placed<'_, V>| shape.geometry.as_part().is_ok_and(|part| part.as_surface().is_some());
-        if !(V::DIM == 3 && is_mesh(a) && is_mesh(b)) {
-            return near_pieces(a, b, (margin, true), &mut |pieces| {
-                visit(pieces);
-                margin
-            });
-        }
-        let parts = [PlacedPart::of(a, 0), PlacedPart::of(b, 0)];
-        let Ok(pair) = CompositePair::of(&parts[0], &parts[1]) else { unreachable!("both are meshes") };
-        let frame = pair.b_in_a;
-        let is_complete = self.made_at.is_some_and(|(then, limit)| {
+        let (parts, first) = ([PlacedPart::of(a, 0), PlacedPart::of(b, 0)], usize::from(self.is_swapped));
+        let (Ok(pair), Some(other)) =
+            (CompositePair::of(&parts[first], &parts[1 - first]), parts[1 - first].shape.as_surface())
+        else {
+            unreachable!("both are meshes")
+        };
+        let (frame, slack) = (pair.b_in_a, SLACK * pair.size + pair.error_bound);
+        let moved = self.cache.frame.replace(frame).map_or(0.0, |then| {
             let turned = (0..V::DIM).map(|i| (frame.rotation.columns[i] - then.rotation.columns[i]).length_squared());
             // The Frobenius norm of a difference of rotations is the root of two times the largest.
-            let moved =
-                (frame.origin - then.origin).length() + (turned.sum::<f64>() / 1.99).sqrt() * b.geometry.reach();
-            margin + moved + 4.0 * pair.error_bound <= limit
+            (frame.origin - then.origin).length() + (turned.sum::<f64>() / 1.99).sqrt() * other.reach + pair.error_bound
         });
-        if !is_complete {
-            // A margin this wide means that the meshes move too fast for a list to last.
-            let lasts = margin < 2.0 * skin;
-            let limit = if lasts { margin + skin } else { margin };
-            self.pairs.clear();
-            near_pieces(a, b, (limit, !lasts), &mut |pieces| {
-                self.pairs.push(pieces.indices());
-                limit
-            });
-            self.pairs.sort_unstable();
-            self.made_at = lasts.then_some((frame, limit));
-        }
-        for &[i, j] in &self.pairs {
-            let (i, j) = (i as usize, j as usize);
-            if !pair.is_behind_or_beyond(i, j, margin) {
-                visit(&PiecePair::new([(parts[0], i), (parts[1], j)]));
+        let (trees, bounds) = ([&pair.surface.tree, &other.tree], [pair.error_bound, limit + slack]);
+        self.cache.front.pairs(trees, (&frame, moved), bounds, &mut |items, limit| {
+            let distance = pair.least_facet_distance(items, limit);
+            if distance > limit || (only_facing && pair.is_behind(items[0], items[1])) {
+                return [distance, limit];
             }
-        }
+            [distance, visit(&PiecePair::new([(parts[0], items[first]), (parts[1], items[1 - first])])) + slack]
+        });
+    }
+
+    /// Visits at least the pairs of triangles that face each other within a margin, in the order of their numbers.
+    pub fn facing_pieces_in_order<'a>(
+        &mut self,
+        [a, b]: [&'a Placed<'_, V>; 2],
+        margin: f64,
+        visit: &mut dyn FnMut(&PiecePair<'a, V>),
+    ) {
+        let mut pairs = std::mem::take(&mut self.cache.pairs);
+        self.near_pieces([a, b], (margin, true), &mut |pieces| {
+            pairs.push(pieces.indices());
+            margin
+        });
+        pairs.sort_unstable();
+        let parts = [PlacedPart::of(a, 0), PlacedPart::of(b, 0)];
+        pairs.drain(..).for_each(|[i, j]| visit(&PiecePair::new([(parts[0], i as usize), (parts[1], j as usize)])));
+        self.cache.pairs = pairs;
     }
 }

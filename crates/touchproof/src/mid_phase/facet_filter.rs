@@ -39,6 +39,38 @@ fn normal<V: Vector>(edges: &[V; 3]) -> V {
     if V::DIM == 2 { edges[0].left() } else { cross(edges[0], edges[1]) }
 }
 
+/// A lower bound on the distance between two triangles in space. No more axes are tried once it is beyond `limit`.
+///
+/// The first axis joins the nearest points of their longest edges, which suits slivers as well as plump triangles.
+#[inline]
+pub(super) fn least_distance<V: Vector>([a, b]: [&[V; 3]; 2], limit: f64) -> f64 {
+    let gap = |axis: V| {
+        let ((a_low, a_high), (b_low, b_high)) = (projection(a, axis), projection(b, axis));
+        let (gap, square) = (larger(b_low - a_high, a_low - b_high), axis.length_squared());
+        if gap > UNDERFLOW && square > UNDERFLOW { gap / square.sqrt() } else { 0.0 }
+    };
+    let longest = |corners: &[V; 3], edges: &[V; 3]| {
+        let [p, q, r] = [edges[0].length_squared(), edges[1].length_squared(), edges[2].length_squared()];
+        let place = if r > larger(p, q) { 2 } else { usize::from(q > p) };
+        (corners[place], edges[place], larger(larger(p, q), r))
+    };
+    let (own, other) = (edges(a), edges(b));
+    let ((p, u, uu), (q, v, vv)) = (longest(a, &own), longest(b, &other));
+    let (uv, ur, vr) = (u.dot(v), u.dot(q - p), v.dot(q - p));
+    let share = |value: f64| if value > 0.0 { smaller(value, 1.0) } else { 0.0 };
+    let on_b = share((share((ur * vv - uv * vr) / (uu * vv - uv * uv)) * uv - vr) / vv);
+    let mut distance = gap(q + v * on_b - p - u * share((on_b * uv + ur) / uu));
+    if distance <= limit {
+        distance = larger(distance, larger(gap(normal(&own)), gap(normal(&other))));
+    }
+    for &edge in &own {
+        if distance <= limit {
+            distance = other.iter().map(|&theirs| gap(cross(edge, theirs))).fold(distance, larger);
+        }
+    }
+    distance
+}
+
 impl<V: Vector> Element<'_, V> {
     #[inline(always)]
     fn radius(&self) -> f64 {

@@ -28,7 +28,7 @@ use crate::shape::Placed;
 pub(crate) use ball::{ball_within, separation_to_ball};
 pub(crate) use distance::distance;
 pub(crate) use extent::bounding_box;
-pub(crate) use facet_cache::FacetCache;
+pub(crate) use facet_cache::{CachedPair, FacetCache, is_mesh};
 pub(crate) use intersect::within;
 pub(crate) use manifold::manifold;
 pub(crate) use pieces::{PiecePair, near_pieces, piece_count};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::bounding_plane::BoundingPlane;
-use super::facet_filter::Element;
+use super::facet_filter::{Element, least_distance};
 use super::traverse::{PlacedPart, size_and_error_bound};
 use crate::bvh::StaticTree;
 use crate::math::{Frame, Vector};
@@ -119,6 +119,20 @@ impl<'a, V: Vector> CompositePair<'a, V> {
         };
         self.surface.outward_normals().is_some_and(|normals| by_own(normals[facet]))
             || other.outward_normals().is_some_and(|normals| by_theirs(normals[index]))
+    }
+
+    /// Between two meshes: whether one triangle is wholly behind the other's outward plane.
+    #[inline]
+    pub fn is_behind(&self, facet: usize, index: usize) -> bool {
+        self.is_behind_or_beyond(facet, index, f64::INFINITY)
+    }
+
+    /// A lower bound on the distance between a facet and one of `b`, to round-off. It is the better the nearer it is
+    /// to `limit`.
+    #[inline]
+    pub fn least_facet_distance(&self, [facet, index]: [usize; 2], limit: f64) -> f64 {
+        let Element::Facet(theirs) = self.element(index) else { return 0.0 };
+        least_distance([&self.surface.corners(facet), &theirs], limit)
     }
 
     /// Asks a question of a facet and an element of `b`, in this order.

@@ -4,11 +4,13 @@
 //! precision. A shape in the plane uses the same tree with z = 0.
 
 mod build;
+mod front;
 mod lanes;
 mod pairs;
 mod sweep;
 
 use crate::math::{Aabb, Vec3, Vector, VectorExt, power_of_two};
+pub(crate) use front::Front;
 pub(crate) use lanes::F64x4;
 use lanes::WIDTH;
 pub(crate) use sweep::TreeSweep;

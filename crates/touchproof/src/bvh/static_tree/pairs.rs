@@ -9,8 +9,8 @@ const SHORTEST_AXIS: f64 = power_of_two(-400);
 
 /// One tree's view of the other. Lengths are shares of the pair's size, measured from this tree's origin.
 pub(super) struct View<'a> {
-    nodes: &'a [StaticNode],
-    unit: f64,
+    pub nodes: &'a [StaticNode],
+    pub unit: f64,
     other_unit: f64,
     pub other_axes: Matrix<Vec3>,
     pub other_spread: Matrix<Vec3>,
@@ -70,7 +70,7 @@ impl View<'_> {
     ///
     /// The six face normals are tried, and with `FAR` also the direction in which the boxes face each other.
     #[inline(always)]
-    fn gaps<const FAR: bool>(&self, node: &StaticNode, other: &Cell) -> F64x4 {
+    pub(super) fn gaps<const FAR: bool>(&self, node: &StaticNode, other: &Cell) -> F64x4 {
         let BoxPairs { offset, half, other_half, other_reach } = self.boxes(node, other);
         let own = each_axis(|i| offset[i].abs() - half[i] - other_reach[i]);
         let across = each_axis(|i| {
@@ -165,6 +165,13 @@ impl StaticTree {
         error_bound: f64,
         visit: &'a mut dyn FnMut(usize, usize) -> f64,
     ) -> Descent<'a> {
+        let (views, per_size) = self.views(other, other_frame);
+        Descent { views, per_size, error_bound: error_bound + SMALLEST_UNIT, visit }
+    }
+
+    /// Each tree's view of the other, and the inverse of the pair's size.
+    #[inline(always)]
+    pub(super) fn views<'a>(&'a self, other: &'a Self, other_frame: &Frame<Vec3>) -> ([View<'a>; 2], f64) {
         let offset = other_frame.apply(other.origin) - self.origin;
         let per_size = (self.unit + other.unit + offset.norm_max()).recip();
         let view = |own: &'a Self, other: &Self, other_axes: Matrix<Vec3>, offset: Vec3| View {
@@ -176,8 +183,7 @@ impl StaticTree {
             other_origin: offset * per_size,
         };
         let axes = other_frame.rotation;
-        let views = [view(self, other, axes, offset), view(other, self, axes.transposed(), -axes.unapply(offset))];
-        Descent { views, per_size, error_bound: error_bound + SMALLEST_UNIT, visit }
+        ([view(self, other, axes, offset), view(other, self, axes.transposed(), -axes.unapply(offset))], per_size)
     }
 }
 

@@ -8,8 +8,9 @@ use super::ghosts::resolve_ghosts;
 use super::reduction::Reducer;
 use super::tolerance::MAX_DEPTH;
 use crate::dynamics::body::{BodySet, BodyState, OneWay};
+use crate::dynamics::view::View;
 use crate::math::{Vector, VectorExt, larger, smaller};
-use crate::mid_phase::{FacetCache, PiecePair};
+use crate::mid_phase::{PiecePair, near_pieces};
 use crate::narrow_phase::{self, ConvexPair, Patch, Separation, add_manifold};
 use crate::shape::{Convex, Placed};
 
@@ -50,10 +51,6 @@ pub(crate) struct Obstacle<'a, V: Vector> {
     pub margin: f64,
     /// Afterwards: no part of the pieces within the margin is further than this from a point that was kept.
     pub spread: f64,
-    /// Only for two meshes. A list that is given is used, and one that is made is left here.
-    pub facet_cache: Option<Box<FacetCache<V>>>,
-    /// How far beyond the margin such a list is to reach.
-    pub skin: f64,
 }
 
 impl<'a, V: Vector> Obstacle<'a, V> {
@@ -75,8 +72,25 @@ impl<'a, V: Vector> Obstacle<'a, V> {
             thickness,
             margin,
             spread: f64::INFINITY,
-            facet_cache: None,
-            skin: 0.0,
+        }
+    }
+
+    /// Visits the pairs of a piece of a body and one of its own that face each other, and may be within the margin.
+    fn visit_near_pieces<'p>(
+        &'p self,
+        view: &View<'_, V>,
+        (index, body): (u32, &'p Placed<'_, V>),
+        visit: &mut dyn FnMut(&PiecePair<'p, V>),
+    ) {
+        let shapes = [body, &self.placed];
+        let cached = view.mesh_caches.with(view.bodies, [index, self.index], |mut pair| {
+            pair.facing_pieces_in_order(shapes, self.margin, visit);
+        });
+        if cached.is_none() {
+            near_pieces(body, &self.placed, (self.margin, true), &mut |pieces| {
+                visit(pieces);
+                self.margin
+            });
         }
     }
 }
@@ -107,18 +121,22 @@ impl<V: Vector> ContactFinder<V> {
 
     /// Replaces the contacts with those of a body against the obstacles. Gaps that differ by `slop` count as equal.
     /// An obstacle gets at most `max_points[0]` points if both are convex, and otherwise `max_points[1]`.
-    pub fn find(&mut self, body: &Placed<'_, V>, obstacles: &mut [Obstacle<'_, V>], slop: f64, max_points: [usize; 2]) {
+    pub fn find(
+        &mut self,
+        view: &View<'_, V>,
+        (index, body): (u32, &Placed<'_, V>),
+        obstacles: &mut [Obstacle<'_, V>],
+        slop: f64,
+        max_points: [usize; 2],
+    ) {
         self.contacts.clear();
         self.unreduced.clear();
         let mut near = SmallVec::<[NearPieces<'_, V>; 2]>::new();
         // For each obstacle, the least gap of what is left out, and the extent of the widest pieces.
         let mut summaries = SmallVec::<[[f64; 2]; 4]>::new();
-        let mut caches: SmallVec<[_; 4]> = obstacles.iter_mut().map(|obstacle| obstacle.facet_cache.take()).collect();
         for (place, obstacle) in obstacles.iter().enumerate() {
-            let mut fresh = FacetCache::default();
-            let cache = caches[place].as_deref_mut().unwrap_or(&mut fresh);
             let (is_convex, mut summary) = (body.is_convex() && obstacle.placed.is_convex(), [obstacle.margin, 0.0]);
-            cache.near_facing_pieces([body, &obstacle.placed], [obstacle.margin, obstacle.skin], &mut |pieces| {
+            obstacle.visit_near_pieces(view, (index, body), &mut |pieces| {
                 pieces.ask(|pair| {
                     let Some(nearest) = outward_separation(pair, pieces, 2.0 * MAX_DEPTH * obstacle.thickness) else {
                         return;
@@ -143,9 +161,6 @@ impl<V: Vector> ContactFinder<V> {
                     }
                 });
             });
-            if fresh.is_worth_keeping() {
-                caches[place] = Some(Box::new(fresh));
-            }
             summaries.push(summary);
         }
         resolve_ghosts(&near, &mut self.unreduced, slop, &mut |place, gap| {
@@ -154,8 +169,7 @@ impl<V: Vector> ContactFinder<V> {
         drop(near);
 
         let mut rest = &self.unreduced[..];
-        for ((obstacle, [clearance, extent]), cache) in obstacles.iter_mut().zip(summaries).zip(caches) {
-            obstacle.facet_cache = cache;
+        for (obstacle, [clearance, extent]) in obstacles.iter_mut().zip(summaries) {
             let count = rest.iter().take_while(|contact| contact.other == obstacle.index).count();
             let (own, is_convex) = (&rest[..count], extent == f64::INFINITY);
             rest = &rest[count..];

@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 use super::finder::{Carrier, FoundContact};
 use crate::dynamics::body::Twist;
 use crate::math::{Vector, VectorExt};
-use crate::mid_phase::FacetCache;
 
 /// A new point inherits an old one's force only if the dot product of their normals is above this.
 const SAME_NORMAL: f64 = 0.9;
@@ -34,8 +33,6 @@ pub(crate) struct PersistentManifold<V> {
     pub motion: f64,
     /// No part of the surfaces within the margin is further than this from a point, rounding aside.
     pub spread: f64,
-    /// It only saves time, so a snapshot leaves it out.
-    pub facet_cache: Option<Box<FacetCache<V>>>,
     /// Whether the contact has been reported as begun.
     pub is_touching: bool,
     /// Within a step: the other body's place among the solver bodies.

@@ -3,11 +3,13 @@
 mod finder;
 mod ghosts;
 mod manifold;
+mod mesh_caches;
 mod reduction;
 mod tolerance;
 
 pub(super) use finder::{Carrier, ContactFinder, Obstacle};
 pub(super) use manifold::{ManifoldPoint, PersistentManifold};
+pub(super) use mesh_caches::MeshCaches;
 pub(super) use tolerance::{
     DEEP, FEW_PIECES, LARGE_ISLAND, LINEAR_SLOP, MAX_DEPTH, MAX_ROTATION, MIN_BOUNCE_HEIGHT, SIMULTANEOUS, Scales,
     Tolerance, can_wait_for_step, max_relative_speed, step_rate,

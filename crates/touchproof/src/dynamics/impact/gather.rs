@@ -158,7 +158,8 @@ impl<V: Vector> ImpactSolver<V> {
         };
         let mut obstacles: SmallVec<[_; 2]> = others.iter().map(obstacle).collect();
         let slop = obstacles.iter().map(|obstacle| obstacle.margin).fold(f64::INFINITY, smaller);
-        self.finder.find(&view.bodies.record(index).placed(&state, state.center), &mut obstacles, slop, MAX_POINTS);
+        let placed = view.bodies.record(index).placed(&state, state.center);
+        self.finder.find(view, (index, &placed), &mut obstacles, slop, MAX_POINTS);
         for found in 0..self.finder.contacts().len() {
             let contact = self.finder.contacts()[found];
             self.add_point(view, place, contact.other, contact.point, contact.normal);

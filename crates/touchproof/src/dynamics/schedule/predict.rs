@@ -6,7 +6,7 @@
 
 use super::event_queue::{EventKind, QueuedEvent};
 use crate::ccd::{
-    GapTolerance, LOOKOUT, MotionBounds, advance, distance_covered, first_root, rough_distance, smaller_reach,
+    Advancement, GapTolerance, LOOKOUT, MotionBounds, advance, advance_meshes, distance_covered, first_root, rough_distance, smaller_reach,
     time_to_cover,
 };
 use crate::dynamics::body::{BodyMode, OneWay};
@@ -18,6 +18,7 @@ use crate::dynamics::view::View;
 use crate::math::{Angular, Vector, VectorExt, larger, smaller};
 use crate::mid_phase::piece_count;
 use crate::narrow_phase::Separation;
+use crate::shape::Placed;
 
 /// The narrow phase takes over once the bounds are within this fraction of the smaller bounding radius.
 const NEAR: f64 = 0.01;
@@ -84,32 +85,21 @@ impl Prediction {
         let motions =
             [records[0].motion_bounds(a, &states[0], origin), records[1].motion_bounds(b, &states[1], origin)];
         let tolerance = Tolerance::of(view, pair);
-        let (thickness, mut gaps) = (
+        let (thickness, gaps) = (
             Scales::of_pair(view.bodies, pair).thickness,
             GapTolerance { margin: 0.0, lookout: LOOKOUT, skin: tolerance.gap / 4.0, sink: tolerance.penetration },
         );
-        let pieces = piece_count(&first).max(piece_count(&second));
-        if pieces > FEW_PIECES && !has_sensor {
-            // Looking out much further than a piece is wide would visit a great many, and a resting pair need not look
-            // beyond the next step.
-            let reach = smaller_reach(first.geometry.reach(), second.geometry.reach());
-            gaps.lookout *= (FEW_PIECES as f64 / pieces as f64).sqrt();
-            if pair.iter().any(|&index| view.bodies.mode(index) == BodyMode::Stepped) {
-                let needed = 1.01 * distance_covered(next_step.since(view.now), &motions) + tolerance.gap;
-                gaps.lookout = smaller(gaps.lookout, needed / reach);
+        let step = if has_sensor || piece_count(&first).max(piece_count(&second)) <= FEW_PIECES {
+            advance([&first, &second], &motions, gaps, event.normal())
+        } else {
+            match advance_many_pieces(view, event, [&first, &second], &motions, (gaps, next_step)) {
+                Ok(step) => step,
+                Err(distance) => {
+                    let delay = time_to_cover(distance - tolerance.gap, &motions);
+                    return Self { is_touching: false, approach: None, delay, next };
+                }
             }
-            // Between two meshes in contact, some pieces are always about to meet. So they are not stopped at the surface.
-            let are_meshes = piece_count(&first).min(piece_count(&second)) > FEW_PIECES;
-            if are_meshes && view.bodies.is_resting_pair(pair) && view.coefficients(pair) != (1.0, 0.0) {
-                gaps.margin = -DEEP * thickness;
-            }
-            let distance = rough_distance([&first, &second], gaps.lookout * reach + 2.0 * tolerance.gap);
-            if distance > 0.0 {
-                let delay = time_to_cover(distance - tolerance.gap, &motions);
-                return Self { is_touching: false, approach: None, delay, next };
-            }
-        }
-        let step = advance([&first, &second], &motions, gaps, event.normal());
+        };
         next.set_normal(step.nearest.normal);
 
         let (mut delay, mut is_touching) = (step.time, step.nearest.distance <= tolerance.gap / 2.0);
@@ -135,6 +125,36 @@ impl Prediction {
         let approach = is_near.then(|| Approach::new(&step.nearest, &motions, is_convex, LINEAR_SLOP * thickness));
         Self { is_touching, approach, delay, next }
     }
+}
+
+/// A step of conservative advancement where a shape is dear to look at, or a lower bound on the distance if they are far
+/// apart.
+fn advance_many_pieces<V: Vector>(
+    view: &View<'_, V>,
+    event: QueuedEvent,
+    shapes: [&Placed<'_, V>; 2],
+    motions: &[MotionBounds<V>; 2],
+    (mut gaps, next_step): (GapTolerance, Time),
+) -> Result<Advancement<V>, f64> {
+    let (pair, [own, theirs], gap) = (event.bodies, shapes.map(piece_count), 4.0 * gaps.skin);
+    // Looking out much further than a piece is wide would visit a great many, and a resting pair need not look beyond the
+    // next step.
+    let reach = smaller_reach(shapes[0].geometry.reach(), shapes[1].geometry.reach());
+    let is_stepped = pair.iter().any(|&index| view.bodies.mode(index) == BodyMode::Stepped);
+    let range = if is_stepped { 1.01 * distance_covered(next_step.since(view.now), motions) + gap } else { reach };
+    let lookout = larger(smaller(gaps.lookout * (FEW_PIECES as f64 / own.max(theirs) as f64).sqrt() * reach, range), 2.0 * gap);
+    gaps.lookout = lookout / reach;
+    // Between two meshes in contact, some pieces are always about to meet. So they are not stopped at the surface.
+    if own.min(theirs) > FEW_PIECES && view.bodies.is_resting_pair(pair) && view.coefficients(pair) != (1.0, 0.0) {
+        gaps.margin = -DEEP * Scales::of_pair(view.bodies, pair).thickness;
+    }
+    let cached = view.mesh_caches.with(view.bodies, pair, |cached| {
+        advance_meshes(cached, shapes, motions, (gaps, range), event.normal())
+    });
+    cached.unwrap_or_else(|| match rough_distance(shapes, lookout + 2.0 * gap) {
+        0.0 => Ok(advance(shapes, motions, gaps, event.normal())),
+        distance => Err(distance),
+    })
 }
 
 /// For how long two bodies' bounds stay apart; `None` if they are near already. For balls it is the time of impact.

@@ -19,9 +19,7 @@ use crate::mid_phase::piece_count;
 const REUSE_DISTANCE: f64 = 0.02;
 /// Points are collected out to this many times the speculative distance, so that they last for several steps.
 const SPECULATIVE_FACTOR: f64 = 1.25;
-/// Between meshes, the near triangles are listed out to this fraction of thickness beyond that.
-const SKIN: f64 = 0.25;
-/// Their margin is at most this fraction.
+/// Between meshes, the margin is at most this fraction of thickness.
 const MAX_MARGIN_OF_MESHES: f64 = 0.15;
 /// The most points in a manifold of convex shapes, and of others.
 const MAX_POINTS: [usize; 2] = [8, 24];
@@ -139,20 +137,12 @@ impl<V: Vector> ContactSolver<V> {
             } else {
                 margin
             };
-            let mut obstacle =
-                Obstacle::new(view.bodies, manifold.other, &state_of(manifold), state.center, [margin, own.thickness]);
-            (obstacle.facet_cache, obstacle.skin) = (manifold.facet_cache.take(), SKIN * own.thickness);
-            obstacle
+            Obstacle::new(view.bodies, manifold.other, &state_of(manifold), state.center, [margin, own.thickness])
         };
         let mut obstacles: SmallVec<[_; 2]> = manifolds.iter_mut().map(obstacle).collect();
-        self.finder.find(
-            &own.placed(&state, state.center),
-            &mut obstacles,
-            2.0 * LINEAR_SLOP * own.thickness,
-            MAX_POINTS,
-        );
-        for (manifold, obstacle) in manifolds.iter_mut().zip(&mut obstacles) {
-            manifold.facet_cache = obstacle.facet_cache.take();
+        let (placed, slop) = (own.placed(&state, state.center), 2.0 * LINEAR_SLOP * own.thickness);
+        self.finder.find(view, (index, &placed), &mut obstacles, slop, MAX_POINTS);
+        for (manifold, obstacle) in manifolds.iter_mut().zip(&obstacles) {
             let offset = state_of(manifold).center - state.center;
             manifold.replace_points(self.finder.contacts(), offset, obstacle.margin);
             let radius = smaller(own.core_radius, view.bodies.record(manifold.other).core_radius);
