@@ -7,7 +7,7 @@ use crate::narrow_phase;
 use crate::shape::Placed;
 
 /// From the shape's origin to a point of it that is furthest along a unit direction, both in the world's axes.
-pub(super) fn extent<V: Vector>(placed: &Placed<'_, V>, direction: V) -> V {
+pub(crate) fn extent<V: Vector>(placed: &Placed<'_, V>, direction: V) -> V {
     let furthest = |index: usize| {
         let part = PlacedPart::of(placed, index);
         let frame = part.poses().frame_at(V::ZERO);
@@ -25,7 +25,7 @@ pub(super) fn extent<V: Vector>(placed: &Placed<'_, V>, direction: V) -> V {
 }
 
 /// The shape reaches no further than its [`extent`] and this much.
-pub(super) fn extent_error<V: Vector>(placed: &Placed<'_, V>) -> f64 {
+pub(crate) fn extent_error<V: Vector>(placed: &Placed<'_, V>) -> f64 {
     let nested = placed.geometry.as_part().err().map_or(0.0, |compound| compound.error);
     PAIR_ERROR * placed.geometry.reach() + nested + SUBNORMAL_ERROR
 }

@@ -86,3 +86,57 @@ impl<V: Vector> CachedPair<'_, V> {
         self.cache.pairs = pairs;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::math::{Pose, Rot3, Rotation, Vec3};
+    use crate::narrow_phase::measure;
+    use crate::shape::Shape;
+
+    const TRIANGLES: u32 = 40;
+
+    fn scattered(rng: &mut Rng, most: f64) -> Vec3 {
+        Vec3::from_fn(|_| most * (2.0 * rng.f64() - 1.0))
+    }
+
+    fn triangle_soup(rng: &mut Rng) -> Shape<Vec3> {
+        let mut corners = Vec::new();
+        for _ in 0..TRIANGLES {
+            let center = scattered(rng, 1.0);
+            corners.extend([(); 3].map(|()| center + scattered(rng, 0.3)));
+        }
+        Shape::mesh(&corners, &Vec::from_iter((0..TRIANGLES).map(|i| [3 * i, 3 * i + 1, 3 * i + 2]))).unwrap()
+    }
+
+    #[test]
+    fn a_cache_misses_no_near_pair_as_the_meshes_move() {
+        let rng = &mut Rng::with_seed(1);
+        let (shapes, mut cache) = ([triangle_soup(rng), triangle_soup(rng)], FacetCache::default());
+        let (mut poses, mut near) = ([Pose::<Vec3>::IDENTITY; 2], 0);
+        for _ in 0..120 {
+            let (stride, limit) = ([0.002, 0.03, 0.3][rng.usize(..3)], 0.2 * rng.f64());
+            let pose = &mut poses[rng.usize(..2)];
+            pose.position = pose.position * (1.0 - stride) + scattered(rng, stride);
+            pose.rotation = Rot3::from_angle(scattered(rng, stride)).unwrap() * pose.rotation;
+            let (is_swapped, mut visited) = (rng.bool(), BTreeSet::new());
+            let [a, b] = [is_swapped, !is_swapped].map(usize::from).map(|side| shapes[side].at(poses[side]));
+            CachedPair { cache: &mut cache, is_swapped }.near_pieces([&a, &b], (limit, false), &mut |pieces| {
+                visited.insert(pieces.indices());
+                limit
+            });
+            for (i, j) in (0..TRIANGLES).flat_map(|i| (0..TRIANGLES).map(move |j| (i, j))) {
+                let pieces = PiecePair::new([(PlacedPart::of(&a, 0), i as usize), (PlacedPart::of(&b, 0), j as usize)]);
+                if pieces.ask(|pair| measure(pair, None).distance) <= limit {
+                    assert!(visited.contains(&[i, j]), "triangles {i} and {j}");
+                    near += 1;
+                }
+            }
+        }
+        assert!(near > 500, "{near}");
+    }
+}

@@ -27,7 +27,7 @@ use crate::narrow_phase::Separation;
 use crate::shape::Placed;
 pub(crate) use ball::{ball_within, separation_to_ball};
 pub(crate) use distance::distance;
-pub(crate) use extent::bounding_box;
+pub(crate) use extent::{bounding_box, extent, extent_error};
 pub(crate) use facet_cache::{CachedPair, FacetCache, is_mesh};
 pub(crate) use intersect::within;
 pub(crate) use manifold::manifold;

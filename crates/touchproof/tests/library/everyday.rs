@@ -7,7 +7,7 @@ use fastrand::Rng;
 use touchproof::{Body, Mobility, Pose, Rot2, Rot3, Rotation, Shape, StallCause, Vec2, Vec3, Vector, World};
 
 use crate::stage::*;
-use crate::support::{between, random_solid, random_vector};
+use crate::support::{between, random_solid, random_spin, random_vector};
 
 fn on_earth<V: Vector>(restitution: f64, friction: f64) -> World<V> {
     World::builder().gravity(upright::<V>(0.0, -10.0)).restitution(restitution).friction(friction).build().unwrap()
@@ -258,4 +258,53 @@ fn threads_and_interruptions_change_no_bit() {
         stops += 1;
     }
     assert!(stops > 10 && fingerprint(&world) == fingerprint(&alone) && world.ledger() == alone.ledger());
+}
+
+#[test]
+fn meshes_in_contact_go_on_from_a_snapshot_with_the_same_bits() {
+    let (mut world, shape, rng) = (on_earth::<Vec3>(0.2, 0.5), cup(12), &mut Rng::with_seed(2));
+    let place = |i: i32| Vec3::new(0.0, 0.0, 0.003 + 0.03 * f64::from(i)) + random_vector(rng, 0.001);
+    add_all(&mut world, (0..3).map(place).map(|place| at(shape.clone(), place)));
+    world.add(floor(1.0));
+    world.advance(0.08).unwrap();
+    let (mut copy, impacts) = (resumed(&world), world.ledger().collisions);
+    for world in [&mut world, &mut copy] {
+        world.advance(0.05).unwrap();
+    }
+    assert!(world.ledger().collisions > impacts && fingerprint(&world) == fingerprint(&copy));
+}
+
+#[test]
+fn the_events_of_long_rods_side_by_side_grow_with_their_number() {
+    for count in [30, 300] {
+        let mut world = World::<Vec3>::builder().build().unwrap();
+        let (along, across) = (Vec3::new(30.0, 40.0, 0.0), Vec3::new(0.08, -0.06, 0.0));
+        let rod = Shape::capsule(-along, along, 0.04).unwrap();
+        add_all(&mut world, (0..count).map(|i| at(rod.clone(), across * f64::from(i)).velocity(across)));
+        world.set_event_limit(Some(30 * count as u64));
+        world.advance(10.0).unwrap();
+    }
+}
+
+fn needles_never_cross<V: Vector>() {
+    let (mut world, rng) = (World::<V>::builder().build().unwrap(), &mut Rng::with_seed(3));
+    let needle = |i: i32| {
+        let body = block(upright::<V>(0.0, 0.1 * f64::from(i)), V::from_fn(|axis| if axis == 0 { 1.0 } else { 0.01 }));
+        body.velocity(random_vector::<V>(rng, 0.3)).spin(random_spin::<V>(rng, 1.0))
+    };
+    add_all(&mut world, (0..24).map(needle));
+    for _ in 0..40 {
+        let mut copy = resumed(&world);
+        for world in [&mut world, &mut copy] {
+            world.advance(0.03).unwrap();
+        }
+        assert!(deepest_overlap(&world) < 1e-6 && fingerprint(&world) == fingerprint(&copy));
+    }
+    assert!(world.ledger().collisions > 20);
+}
+
+#[test]
+fn a_crowd_of_turning_needles_misses_no_impact() {
+    needles_never_cross::<Vec2>();
+    needles_never_cross::<Vec3>();
 }

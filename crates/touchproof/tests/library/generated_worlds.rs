@@ -254,18 +254,25 @@ fn seeds() -> Range<u64> {
     from.parse().unwrap()..to.parse().unwrap()
 }
 
-fn invariants_hold<V: Vector>() {
+fn invariants_hold<V: Vector>(seeds: impl IntoIterator<Item = u64>) {
     let judge =
         |seed| Generated::<V>::new(seed).run().inspect_err(|fault| println!("{}D, seed {seed}, {fault}", V::DIM));
-    assert_eq!(seeds().filter(|&seed| judge(seed).is_err()).count(), 0);
+    assert_eq!(seeds.into_iter().filter(|&seed| judge(seed).is_err()).count(), 0);
 }
 
 #[test]
 fn generated_worlds_in_the_plane_keep_every_invariant() {
-    invariants_hold::<Vec2>();
+    invariants_hold::<Vec2>(seeds());
 }
 
 #[test]
 fn generated_worlds_in_space_keep_every_invariant() {
-    invariants_hold::<Vec3>();
+    invariants_hold::<Vec3>(seeds());
+}
+
+/// Wedges, dead centres and pistons, which only one world in some hundreds has.
+#[test]
+fn the_hardest_worlds_keep_every_invariant() {
+    invariants_hold::<Vec2>([1036, 1129, 1327, 1421, 1443, 2920, 3321]);
+    invariants_hold::<Vec3>([1054, 1116, 1158, 1318]);
 }

@@ -177,7 +177,7 @@ fn piles<V: Vector>(record: &mut Record) {
 
 #[test]
 fn piles_that_settle() {
-    let records = assert_golden([piles::<Vec2>, piles::<Vec3>], [0xf483d266b671976a, 0xed6e57537a4ad068]);
+    let records = assert_golden([piles::<Vec2>, piles::<Vec3>], [0x5280ae04e97fc48e, 0x0041ec0c93374b5f]);
     assert!(records.iter().all(|record| record.sleepers > 0 && record.events[2] > 0));
 }
 
@@ -199,7 +199,7 @@ fn curved_and_concave_bodies() {
         let curved = [Shape::cylinder(0.2, 0.35), Shape::cone(0.3, 0.3), Shape::ellipsoid([0.45, 0.3, 0.2])];
         heaps(record, &[&concave_shapes().1[..], &curved.map(Result::unwrap)].concat());
     }
-    let records = assert_golden([plane, space], [0x4e04cda7395c2696, 0x1bfc708ac0064506]);
+    let records = assert_golden([plane, space], [0x80d359700d67a945, 0x533ee3e2eff166e1]);
     assert!(records.iter().all(|record| record.events[1] > 0));
 }
 
@@ -229,7 +229,7 @@ fn floors<V: Vector>(record: &mut Record) {
 
 #[test]
 fn seams_stacks_and_cradles() {
-    let records = assert_golden([floors::<Vec2>, floors::<Vec3>], [0xb378f165ba7de2d0, 0x0e2e267d09f43f04]);
+    let records = assert_golden([floors::<Vec2>, floors::<Vec3>], [0xc69c849861960530, 0x0940e9d353512618]);
     assert!(records.iter().all(|record| record.sleepers > 0));
 }
 
@@ -292,7 +292,7 @@ fn edited<V: Vector>(record: &mut Record) {
 
 #[test]
 fn drivers_sensors_and_edits() {
-    let records = assert_golden([edited::<Vec2>, edited::<Vec3>], [0xdc664484af56d534, 0xc983c217c8c7f6d0]);
+    let records = assert_golden([edited::<Vec2>, edited::<Vec3>], [0xa008c9372e3cf98c, 0x1d009e52be68889d]);
     assert!(records.iter().all(|record| record.events.iter().all(|&count| count > 0)));
 }
 

@@ -1,6 +1,7 @@
 //! Rigid bodies: the public value, and what a world stores about each.
 
 mod builder;
+mod capsule;
 mod inertia;
 mod map;
 mod one_way;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use builder::BodyBuilder;
 pub(super) use builder::check_restitution;
+pub(super) use capsule::Capsule;
 use inertia::Inertia;
 pub(super) use inertia::InverseInertia;
 pub(super) use map::BodyMap;

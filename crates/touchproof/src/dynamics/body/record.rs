@@ -1,5 +1,6 @@
 //! What a world stores about one body, beside its trajectory.
 
+use super::capsule::{Capsule, SLENDER};
 use super::tumble::{Tumble, is_steady};
 use super::{Body, BodyState, Mobility, Trajectory};
 use crate::ccd::MotionBounds;
@@ -23,6 +24,8 @@ pub(crate) struct BodyRecord<V: Vector> {
     pub resting: Option<Box<RestingState<V>>>,
     /// Only for a static body.
     pub static_bounds: Option<Box<Aabb<V>>>,
+    /// Only for a slender dynamic body: a bound about its centre of mass, in its shape's axes.
+    pub capsule: Option<Box<Capsule<V>>>,
     /// The bounding radius about the centre of mass, without the shape's rounding. Spin moves the outline no faster
     /// than a point at this distance. It is zero for a centred ball.
     pub core_radius: f64,
@@ -64,14 +67,18 @@ impl<V: Vector> BodyRecord<V> {
         let size = if body.mobility == Mobility::Fixed || size.is_finite() { size } else { 1.0 };
         let is_free = body.mobility == Mobility::Free;
         let half_width = if is_free { body.shape.half_thickness(&body.inertia.axes()).min(size) } else { size };
+        let thickness = larger(half_width, MIN_THICKNESS * size);
+        let may_be_slender = is_free && radius > SLENDER * thickness;
+        let capsule = || Capsule::around(&body.shape.at(Pose::IDENTITY), body.center, thickness);
         Self {
+            capsule: may_be_slender.then(capsule).flatten().map(Box::new),
             angular_momentum: body.own_angular_momentum(),
             tumble: None,
             resting: None,
             static_bounds: (body.mobility == Mobility::Fixed).then(|| Box::new(body.placed().bounding_box())),
             core_radius,
             size,
-            thickness: larger(half_width, MIN_THICKNESS * size),
+            thickness,
             inverse_transverse_moment: if is_free { inverse_transverse_moment(&body).unwrap_or(0.0) } else { 0.0 },
             generation,
             small_bounces: 0,
@@ -153,7 +160,13 @@ impl<V: Vector> BodyRecord<V> {
     /// An upper bound on the speed at which its spin moves any part of its outline.
     #[inline]
     pub fn turning_speed(&self) -> f64 {
-        self.precession().map_or_else(|| self.max_spin(), Angular::magnitude) * self.core_radius
+        self.turning_rate() * self.core_radius
+    }
+
+    /// The same as an angular speed.
+    #[inline]
+    pub fn turning_rate(&self) -> f64 {
+        self.precession().map_or_else(|| self.max_spin(), Angular::magnitude)
     }
 
     #[inline]

@@ -65,14 +65,7 @@ impl<'a, V: Vector> Obstacle<'a, V> {
     ) -> Self {
         let record = bodies.record(index);
         let one_way = OneWay::of(&record.body, &state.rotation, thickness);
-        Self {
-            index,
-            placed: record.placed(state, origin),
-            one_way,
-            thickness,
-            margin,
-            spread: f64::INFINITY,
-        }
+        Self { index, placed: record.placed(state, origin), one_way, thickness, margin, spread: f64::INFINITY }
     }
 
     /// Visits the pairs of a piece of a body and one of its own that face each other, and may be within the margin.

@@ -3,7 +3,7 @@
 use super::impulse::{ActiveSet, ImpactBody, ImpactPoint, ImpactRow};
 use super::reflection::Reflections;
 use crate::dynamics::body::Twist;
-use crate::dynamics::constraint::{ContactConstraint, Problem};
+use crate::dynamics::constraint::{ContactConstraint, MAX_LEVERAGE, Problem};
 use crate::math::{Vector, VectorExt, larger};
 
 /// Speeds are solved to this share of the fastest.
@@ -109,8 +109,10 @@ impl<V: Vector> Reflections<V> {
     fn prove_infeasible(&mut self, speed: f64) -> Option<Vec<usize>> {
         // A proof needs no more accuracy than this, and rounding would keep the solve from more.
         const LOOSER: f64 = 1e4;
-        let is_proved =
-            speed > 0.0 && self.problem.solve_directly(LOOSER * speed, true) && self.problem.is_infeasible(speed);
+        let problem = &mut self.problem;
+        let is_proved = speed > 0.0
+            && (problem.solve_directly(LOOSER * speed, true) && problem.is_infeasible(speed)
+                || problem.leverage(speed) > MAX_LEVERAGE);
         is_proved.then(|| self.problem.most_loaded_bodies().map(|body| body as usize).collect())
     }
 }

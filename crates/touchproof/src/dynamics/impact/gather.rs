@@ -32,11 +32,12 @@ impl<V: Vector> ImpactSolver<V> {
 
     fn push_member(&mut self, view: &View<'_, V>, index: u32) -> usize {
         let (state, place, mode) = (view.observed_state(index), self.members.len(), view.bodies.mode(index));
-        self.members.push(ImpactMember { index, state, is_complete: false, is_struck: false });
+        let is_jointed = mode.is_dynamic() && !view.joints.of_body(index).is_empty();
+        self.members.push(ImpactMember { index, state, is_complete: false, is_struck: false, is_jointed });
         self.reflections.bodies.push(ImpactBody {
             twist: state.twist(),
             inverse_inertia: view.bodies.record(index).body.inertia.inverse(&state.rotation),
-            is_jointed: mode.is_dynamic() && !view.joints.of_body(index).is_empty(),
+            is_jointed,
             ..ImpactBody::default()
         });
         self.places.insert(index, place);
@@ -57,7 +58,13 @@ impl<V: Vector> ImpactSolver<V> {
                     Some(body) => self.place_of(body).unwrap_or_else(|| self.push_member(view, body)) as u32,
                     None => *world.get_or_insert_with(|| {
                         let state = BodyState::default();
-                        self.members.push(ImpactMember { index: WORLD, state, is_complete: true, is_struck: false });
+                        self.members.push(ImpactMember {
+                            index: WORLD,
+                            state,
+                            is_complete: true,
+                            is_struck: false,
+                            is_jointed: false,
+                        });
                         self.reflections.bodies.push(ImpactBody::default());
                         self.members.len() as u32 - 1
                     }),
@@ -99,8 +106,8 @@ impl<V: Vector> ImpactSolver<V> {
     /// a blow on all of its points.
     #[inline]
     fn max_gap(&self, view: &View<'_, V>, pair: [u32; 2]) -> f64 {
-        let takes_slop = self.takes_slop || view.coefficients(pair) != (1.0, 0.0);
-        let slop = if takes_slop { LINEAR_SLOP * Scales::of_pair(view.bodies, pair).thickness } else { 0.0 };
+        let share = larger(self.least_room, if view.coefficients(pair) == (1.0, 0.0) { 0.0 } else { LINEAR_SLOP });
+        let slop = if share > 0.0 { share * Scales::of_pair(view.bodies, pair).thickness } else { 0.0 };
         larger(Tolerance::of(view, pair).gap, slop)
     }
 
@@ -109,7 +116,7 @@ impl<V: Vector> ImpactSolver<V> {
         let ImpactMember { index, state, .. } = self.members[place];
         let own = view.bodies.trajectory(index);
         let round_off = 64.0 * f64::EPSILON * (state.center.norm_l1() + view.broad_phase.margin(index));
-        let radius = BOUND_SCALE * own.radius + round_off;
+        let radius = (BOUND_SCALE + self.least_room) * own.radius + round_off;
         let (mut movable, mut statics) = (SmallVec::<[u32; 8]>::new(), SmallVec::<[u32; 8]>::new());
         for &other in view.broad_phase.neighbours(index) {
             let theirs = view.bodies.trajectory(other);

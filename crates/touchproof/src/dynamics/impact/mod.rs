@@ -49,18 +49,26 @@ pub(super) enum Ending {
     LeftToStep { speed: f64 },
 }
 
-/// Whether an elastic body meets a kinematic one with next to no flight since its last impact. Under a piston its impacts
-/// would come ever faster, and never end.
+/// A body that is this many times as fast as a driver is jammed with this share of its thickness left as room.
+const HEATED: f64 = 100.0;
+const ROOM_WHEN_HEATED: f64 = 0.1;
+
+/// Under a piston, a bouncing body's impacts come ever faster and never end. If a pair may be in that state, this is the
+/// room that counts as none, as a share of thickness.
 #[inline]
-fn is_rattling_on_driver<V: Vector>(view: &View<'_, V>, pair: [u32; 2]) -> bool {
-    let Some(side) = pair.iter().position(|&index| view.bodies.mode(index) == BodyMode::Kinematic) else {
-        return false;
-    };
-    let flight = view.bodies.trajectory(pair[1 - side]);
-    let slop = LINEAR_SLOP * Scales::of_pair(view.bodies, pair).thickness;
-    flight.mode == BodyMode::Ballistic
-        && view.coefficients(pair).0 == 1.0
-        && (flight.center_at(view.now) - flight.center).length() <= slop
+fn least_room<V: Vector>(view: &View<'_, V>, pair: [u32; 2]) -> Option<f64> {
+    let side = pair.iter().position(|&index| view.bodies.mode(index) == BodyMode::Kinematic)?;
+    let speed = |index: u32| view.state(index).twist().speed_within(view.bodies.record(index).core_radius);
+    let (flight, slop) =
+        (view.bodies.trajectory(pair[1 - side]), LINEAR_SLOP * Scales::of_pair(view.bodies, pair).thickness);
+    if speed(pair[1 - side]) > HEATED * speed(pair[side]) {
+        Some(ROOM_WHEN_HEATED)
+    } else {
+        (view.coefficients(pair).0 == 1.0
+            && flight.mode == BodyMode::Ballistic
+            && (flight.center_at(view.now) - flight.center).length() <= slop)
+            .then_some(LINEAR_SLOP)
+    }
 }
 
 /// A body that takes part in an impact.
@@ -73,6 +81,7 @@ pub(super) struct ImpactMember<V: Vector> {
     pub is_complete: bool,
     /// Whether it is dynamic and has received an impulse.
     pub is_struck: bool,
+    pub is_jointed: bool,
 }
 
 /// The latest impact. Nothing in it affects the next one.
@@ -85,20 +94,20 @@ pub(super) struct ImpactSolver<V: Vector> {
     finder: ContactFinder<V>,
     /// The members whose contacts are to be gathered.
     waiting: VecDeque<usize>,
-    /// Whether elastic points within the slop take part too.
-    takes_slop: bool,
+    /// Points within this share of thickness take part, even if they are elastic.
+    least_room: f64,
     work: u64,
 }
 
 impl<V: Vector> ImpactSolver<V> {
-    fn start(&mut self, view: &View<'_, V>, pair: [u32; 2], takes_slop: bool) {
+    fn start(&mut self, view: &View<'_, V>, pair: [u32; 2], least_room: f64) {
         self.members
             .drain(..)
             .filter(|member| member.index != WORLD)
             .for_each(|member| self.places.remove(member.index));
         self.reflections.clear();
         self.waiting.clear();
-        self.takes_slop = takes_slop;
+        self.least_room = least_room;
         for index in pair {
             let place = self.add_member(view, index);
             self.waiting.push_back(place);
@@ -108,23 +117,29 @@ impl<V: Vector> ImpactSolver<V> {
     /// Whether two bodies strike each other at any point. It is far quicker than gathering all that touches them.
     pub fn is_closing(&mut self, view: &View<'_, V>, [a, b]: [u32; 2]) -> bool {
         let [own, other] = if view.bodies.mode(a).is_dynamic() { [a, b] } else { [b, a] };
-        self.start(view, [own, other], false);
+        self.start(view, [own, other], 0.0);
         self.add_points(view, 0, &[other]);
         self.reflections.find_closing()
     }
 
     /// Solves the impact that two bodies in contact set off. If they are not closing, it may strike no body.
     pub fn solve(&mut self, view: &View<'_, V>, pair: [u32; 2]) -> Result<Ending, Failure> {
-        if is_rattling_on_driver(view, pair) {
-            self.start(view, pair, true);
+        if let Some(room) = least_room(view, pair) {
+            self.start(view, pair, room);
             self.gather(view);
             let crushed = self.reflections.crushed_bodies();
             self.jam(crushed)?;
         }
-        self.start(view, pair, false);
-        let (mut work, mut joint_solves) = (0, 0);
+        self.start(view, pair, 0.0);
+        let (mut work, mut joint_solves, mut checked_points) = (0, 0, 0);
         loop {
             self.gather(view);
+            // Joints can leave no way to stop a driver's point, and the impulses would then have no bound.
+            if !self.reflections.rows.is_empty() && checked_points < self.reflections.points.len() {
+                checked_points = self.reflections.points.len();
+                let crushed = self.reflections.crushed_bodies();
+                self.jam(crushed)?;
+            }
             let reflections = &mut self.reflections;
             if !reflections.find_closing() {
                 return Ok(Ending::Finished);
@@ -132,10 +147,11 @@ impl<V: Vector> ImpactSolver<V> {
             let is_spent = work > MAX_WORK + 4 * reflections.points.len();
             let is_elastic = || reflections.points.iter().all(|point| point.is_elastic() || point.reflections == 0);
             if !is_spent && !reflections.is_endless() {
-                reflections.reflect();
+                if !reflections.reflect() {
+                    return Ok(Ending::LeftToStep { speed: reflections.closing_speed() });
+                }
             } else if !is_elastic() {
-                let closing = |&i: &usize| reflections.points[i].relative_velocity(&reflections.bodies).length();
-                return Ok(Ending::LeftToStep { speed: reflections.active.iter().map(closing).fold(0.0, larger) });
+                return Ok(Ending::LeftToStep { speed: reflections.closing_speed() });
             } else if joint_solves < MAX_JOINT_SOLVES
                 && reflections.points.iter().any(|point| point.reflections > STUCK)
             {

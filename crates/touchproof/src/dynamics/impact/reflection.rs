@@ -8,7 +8,7 @@
 use super::compression::Magnitudes;
 use super::impulse::{ActiveSet, ImpactBody, ImpactPoint, ImpactRow, Losses};
 use crate::dynamics::constraint::Problem;
-use crate::math::Vector;
+use crate::math::{Vector, larger};
 
 /// The reflections are taken not to end once a point with losses has had this many, and an elastic one this many. A light
 /// body between a heavy one and a wall needs π times the root of their masses' ratio.
@@ -108,10 +108,18 @@ impl<V: Vector> Reflections<V> {
         ActiveSet { bodies, points, active, rows: if self.is_jointed { rows } else { &mut [] }, problem }
     }
 
-    /// Reflects the active points.
+    /// The fastest that an active point moves.
+    pub fn closing_speed(&self) -> f64 {
+        self.active.iter().map(|&i| self.points[i].relative_velocity(&self.bodies).length()).fold(0.0, larger)
+    }
+
+    /// Reflects the active points. Returns false if joints keep that from changing anything.
     #[inline]
-    pub fn reflect(&mut self) {
-        let Some(&first) = self.active.first() else { return };
+    pub fn reflect(&mut self) -> bool {
+        let Some(&first) = self.active.first() else { return true };
+        let total =
+            |this: &Self| this.active.iter().map(|&i| this.points[i].impulse.dot(this.points[i].normal)).sum::<f64>();
+        let before = if self.rows.is_empty() { None } else { Some(total(self)) };
         let restitution = self.points[first].restitution;
         let is_uniform =
             self.active.iter().all(|&i| self.points[i].friction == 0.0 && self.points[i].restitution == restitution);
@@ -122,6 +130,7 @@ impl<V: Vector> Reflections<V> {
         if !is_uniform || restitution < 1.0 {
             self.losses += losses;
         }
+        before.is_none_or(|before| total(self) != before)
     }
 }
 

@@ -6,8 +6,8 @@
 
 use super::event_queue::{EventKind, QueuedEvent};
 use crate::ccd::{
-    Advancement, GapTolerance, LOOKOUT, MotionBounds, advance, advance_meshes, distance_covered, first_root, rough_distance, smaller_reach,
-    time_to_cover,
+    Advancement, GapTolerance, LOOKOUT, MotionBounds, advance, advance_meshes, distance_covered, first_root,
+    rough_distance, smaller_reach, time_to_cover,
 };
 use crate::dynamics::body::{BodyMode, OneWay};
 use crate::dynamics::broad_phase::offset_to_box;
@@ -142,15 +142,16 @@ fn advance_many_pieces<V: Vector>(
     let reach = smaller_reach(shapes[0].geometry.reach(), shapes[1].geometry.reach());
     let is_stepped = pair.iter().any(|&index| view.bodies.mode(index) == BodyMode::Stepped);
     let range = if is_stepped { 1.01 * distance_covered(next_step.since(view.now), motions) + gap } else { reach };
-    let lookout = larger(smaller(gaps.lookout * (FEW_PIECES as f64 / own.max(theirs) as f64).sqrt() * reach, range), 2.0 * gap);
+    let lookout =
+        larger(smaller(gaps.lookout * (FEW_PIECES as f64 / own.max(theirs) as f64).sqrt() * reach, range), 2.0 * gap);
     gaps.lookout = lookout / reach;
     // Between two meshes in contact, some pieces are always about to meet. So they are not stopped at the surface.
     if own.min(theirs) > FEW_PIECES && view.bodies.is_resting_pair(pair) && view.coefficients(pair) != (1.0, 0.0) {
         gaps.margin = -DEEP * Scales::of_pair(view.bodies, pair).thickness;
     }
-    let cached = view.mesh_caches.with(view.bodies, pair, |cached| {
-        advance_meshes(cached, shapes, motions, (gaps, range), event.normal())
-    });
+    let cached = view
+        .mesh_caches
+        .with(view.bodies, pair, |cached| advance_meshes(cached, shapes, motions, (gaps, range), event.normal()));
     cached.unwrap_or_else(|| match rough_distance(shapes, lookout + 2.0 * gap) {
         0.0 => Ok(advance(shapes, motions, gaps, event.normal())),
         distance => Err(distance),

@@ -163,15 +163,18 @@ impl<V: Vector> World<V> {
         } else {
             record.resting = None;
         }
-        let (mut center, mut margin) = (self.broad_phase.center(index), self.broad_phase.margin(index));
-        tape.vector(&mut center);
-        tape.number(&mut margin);
-        tape.require(margin > 0.0 && margin.is_finite() && (V::DIM == 3 || !tumbles));
+        let mut placement = self.broad_phase.placement(index);
+        tape.vector(&mut placement.center);
+        tape.number(&mut placement.margin);
+        if placement.capsule_of(&record).is_some() {
+            tape.vector(&mut placement.half_axis);
+        }
+        tape.require(placement.margin > 0.0 && placement.margin.is_finite() && (V::DIM == 3 || !tumbles));
         if let Some(world) = restored.filter(|_| tape.is_valid()) {
             // The series and the neighbour lists are not saved, since they follow from what is.
             record.set_rotation(&state, tumbles.then_some((start, duration)));
             world.bodies.overwrite(index, record, trajectory);
-            world.broad_phase.place_proxy(&world.bodies, index, center, margin);
+            world.broad_phase.place_proxy(&world.bodies, index, placement);
         }
     }
 }

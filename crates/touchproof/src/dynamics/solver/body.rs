@@ -1,5 +1,6 @@
 //! One body within a step: its velocity before the contacts act, and its new trajectory afterwards.
 
+use super::corrections::MAX_DISPLACEMENT;
 use crate::dynamics::body::{BodyMode, BodySet, BodyState, InverseInertia, Twist};
 use crate::dynamics::clock::Time;
 use crate::dynamics::contact::{RestingState, Scales, step_rate};
@@ -12,8 +13,6 @@ use crate::math::{Angular, Rotation, Vector, VectorExt, larger};
 const SMOOTH_CHANGE: f64 = 1.5;
 /// For a jointed body, so is a change of up to this share of its speed.
 const SMOOTH_SHARE: f64 = 0.3;
-/// A correction of position moves no point of a body further than this fraction of its thickness.
-const MAX_DISPLACEMENT: f64 = 0.1;
 /// A mechanism that conserves keeps its steps alike, since each change of length moves its energy a little. The rate
 /// rises by this factor beyond its need, and falls only once it is this many times too high.
 const RATE_HEADROOM: f64 = 1.2;
@@ -51,8 +50,9 @@ pub(super) struct SolverBody<V: Vector> {
     /// The velocity that this step solves for.
     pub after: Twist<V>,
     pub angular_impulse: V::Spin,
-    /// The displacement that the position solve gives it.
+    /// The displacement that the position solve gives it, and how far that may move any of its points.
     pub correction: Twist<V>,
+    pub max_displacement: f64,
     /// No point of it moves faster until the next step.
     pub max_speed: f64,
     /// The fastest relative speed at its points that carry an impulse.
@@ -141,6 +141,7 @@ impl<V: Vector> SolverBody<V> {
             spin_change: inverse.spin_of(gyroscopic),
             extra_speed: state.spin.magnitude() * radius + acceleration.speed_within(radius) * interval,
             after: before,
+            max_displacement: MAX_DISPLACEMENT * record.thickness,
             ..Self::default()
         }
     }
@@ -169,15 +170,6 @@ impl<V: Vector> SolverBody<V> {
     pub fn rotation_after(&self, view: &View<'_, V>, spin: V::Spin, duration: f64) -> V::Rotation {
         let state = BodyState { spin, angular_momentum: self.momentum_at(view, spin), ..self.state };
         view.bodies.record(self.index).rotation_after(&state, duration)
-    }
-
-    /// Takes a displacement from the position solve. A wedge can make that large, so it is limited.
-    pub fn set_correction(&mut self, correction: Twist<V>) {
-        let excess = correction.speed_within(self.core_radius) / (MAX_DISPLACEMENT * self.scales.thickness);
-        // With extreme inertias the correction can overflow. It is then left out.
-        if excess.is_finite() {
-            self.correction = Twist::default().plus(&correction, larger(excess, 1.0).recip());
-        }
     }
 
     /// Turns the solved velocity and position correction into the next trajectory, and gives up the resting state.

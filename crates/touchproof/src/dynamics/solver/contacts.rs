@@ -1,6 +1,7 @@
 //! From manifolds to an island's contact constraints, and from their impulses back to the manifolds and the ledger.
 
 use super::body::SolverBody;
+use super::corrections::SUNK;
 use super::island::Island;
 use super::joints::{RowRole, RowSource};
 use crate::dynamics::body::{BodyMap, BodyMode};
@@ -24,6 +25,8 @@ pub(super) struct ContactSource<V> {
     is_lossy: bool,
     /// What conveyors add to the sliding velocity.
     belt: V,
+    /// How far a correction of position may close it.
+    pub max_closing: f64,
 }
 
 /// What the bodies' turning adds to the mean relative velocity at a point, over a step.
@@ -59,6 +62,12 @@ impl<V: Vector> Island<V> {
         let mut manifolds = std::mem::take(&mut bodies[place as usize].resting.manifolds);
         for (number, manifold) in manifolds.iter_mut().enumerate() {
             let other = manifold.solver_body;
+            if with_stepped {
+                let thickness = bodies[place as usize].scales.with(bodies[other as usize].scales).thickness;
+                [place, other]
+                    .iter()
+                    .for_each(|&body| bodies[body as usize].limit_displacement(thickness, manifold.clearance()));
+            }
             if !manifold.points.is_empty() && (bodies[other as usize].mode == BodyMode::Stepped) == with_stepped {
                 let (places, start) = ([place, other], self.problem.contacts.len());
                 let slots = places.map(|place| self.slot_of(place, bodies, slots));
@@ -103,9 +112,13 @@ impl<V: Vector> Island<V> {
             depth = larger(depth, -point.gap);
             // A fast point is left to an impact. So is an elastic one with a gap, since a speculative contact would take
             // its energy.
-            if (arrives && -parting > tolerance.speed && !absorbs) || (is_elastic && point.gap > slop) {
+            let is_fast = arrives && -parting > tolerance.speed && !absorbs;
+            if is_fast || (is_elastic && point.gap > slop) {
                 manifold.awaits_impact |= arrives;
-                continue;
+                // Impacts correct no overlap, so a point that has sunk in stays, for the position solve alone.
+                if point.gap > -SUNK * scales.thickness {
+                    continue;
+                }
             }
             let mut contact = ContactConstraint::new(slots, point.arms, normal, friction, &self.problem.states);
             // An elastic contact reverses its speed: with a mean speed of zero, its impulse does no work.
@@ -113,6 +126,7 @@ impl<V: Vector> Island<V> {
             let bend = if point.carrier == Carrier::Material { chord.dot(normal) } else { 0.0 };
             let min_speed = if is_elastic { -parting } else { -larger(point.gap - REST_GAP * slop, 0.0) / step - bend };
             let across = |vector: V| vector - normal * vector.dot(normal);
+            let min_speed = if is_fast { 4.0 * parting } else { min_speed };
             contact.target = normal * min_speed;
             if friction > 0.0 {
                 contact.target -= across(belt + chord);
@@ -123,10 +137,17 @@ impl<V: Vector> Island<V> {
             } else {
                 -larger(point.gap + slop / 2.0, 0.0)
             };
-            contact.impulse = force * own.interval;
+            contact.impulse = if is_fast { V::ZERO } else { force * own.interval };
             self.problem.contacts.push(contact);
+            let max_closing = larger(point.gap + SUNK * scales.thickness, slop);
             let (point, is_lossy) = (place as u32, !is_elastic);
-            self.contact_sources.push(ContactSource { manifold: number, point, is_lossy, belt: across(belt) });
+            self.contact_sources.push(ContactSource {
+                manifold: number,
+                point,
+                is_lossy,
+                belt: across(belt),
+                max_closing,
+            });
             if theirs.mode == BodyMode::Kinematic {
                 self.driver_speed = larger(self.driver_speed, theirs_there.length());
             }

@@ -14,7 +14,6 @@ use crate::math::{Vector, larger, smaller};
 /// An island gets this many constraint solves in a step, within the limits on sweeps.
 pub(super) const BUDGET: usize = 4000;
 const SWEEPS: (usize, usize) = (12, 60);
-const POSITION_SWEEPS: (usize, usize) = (8, 40);
 /// A solve has converged when speeds are right to this fraction of a thickness per step. Elastic contacts, which must do
 /// no work, need more.
 const CONVERGED: f64 = 1e-8;
@@ -28,7 +27,9 @@ pub(super) const URGENT_DEPTH: f64 = 0.6 * MAX_DEPTH;
 /// A rough solution may have this many times the energy that the bodies came with, counting drives at this leverage.
 pub(super) const MAX_ENERGY_RATIO: f64 = 1.02;
 const LEVERAGE: f64 = 3.0;
-/// A deep body that could only give way at this many times a driver's speed is wedged.
+/// A joint is in danger of opening once its error is this large.
+const URGENT_JOINT_ERROR: f64 = 0.005;
+/// A body in either danger is wedged if it could only give way at this many times a driver's speed.
 const WEDGE_LEVERAGE: f64 = 5.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +62,10 @@ pub(super) struct Island<V: Vector> {
     /// The solved velocities. If there are corrections of position, they take their place in the problem.
     pub after: Vec<Twist<V>>,
     pub has_corrections: bool,
+    /// The worst error of a joint, as an angle or a share of its reach.
+    pub joint_error: f64,
+    /// For how long the solved velocities keep the joints closed.
+    pub safe_step: f64,
     /// For how many more steps Newton's method is not to be tried.
     pub newton_pause: u32,
     /// If its constraints are proved infeasible: the places of the bodies to blame.
@@ -78,6 +83,7 @@ impl<V: Vector> Island<V> {
         self.jammed.clear();
         (self.size, self.driver_speed, self.drive_speed) = (members.len(), 0.0, 0.0);
         (self.has_lossy_contact, self.has_elastic_contact, self.has_corrections) = (false, false, false);
+        (self.joint_error, self.safe_step) = (0.0, f64::INFINITY);
         members.iter().for_each(|&place| _ = self.slot_of(place, bodies, slots));
     }
 
@@ -125,7 +131,7 @@ impl<V: Vector> Island<V> {
         // No correction of position gets a body out of a wedge, so there the bound on depth could not be kept. And
         // where friction locks a wedge, the iterations do not end.
         let is_deep = self.members().iter().any(|&place| bodies[place as usize].depth > URGENT_DEPTH);
-        let most = if is_deep { WEDGE_LEVERAGE } else { MAX_LEVERAGE };
+        let most = if is_deep || self.joint_error > URGENT_JOINT_ERROR { WEDGE_LEVERAGE } else { MAX_LEVERAGE };
         let is_pinched = self.driver_speed > 0.0 && self.problem.leverage(self.driver_speed) > most;
         match if is_pinched { Outcome::Jammed } else { outcome } {
             Outcome::Converged => (),
@@ -140,13 +146,18 @@ impl<V: Vector> Island<V> {
                 }
             }
         }
-        self.after.clear();
-        self.after.extend(self.problem.states.iter().map(|state| state.twist));
+        self.take_velocities();
 
         self.has_corrections |= self.problem.contacts.iter().any(|contact| contact.min_displacement > 0.0);
         if self.has_corrections {
-            self.problem.solve_positions((BUDGET / count).clamp(POSITION_SWEEPS.0, POSITION_SWEEPS.1));
+            self.correct_positions(view, bodies);
         }
+    }
+
+    /// Makes the problem's velocities the solved ones.
+    pub fn take_velocities(&mut self) {
+        self.after.clear();
+        self.after.extend(self.problem.states.iter().map(|state| state.twist));
     }
 
     pub fn energy_ratio(&self) -> f64 {

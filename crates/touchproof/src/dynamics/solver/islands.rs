@@ -7,7 +7,7 @@ use crate::dynamics::contact::LARGE_ISLAND;
 use crate::dynamics::ledger::Ledger;
 use crate::dynamics::reports::Reports;
 use crate::dynamics::view::View;
-use crate::math::Vector;
+use crate::math::{Vector, smaller};
 
 /// Islands are solved in batches of about this many bodies, which bounds the memory. With fewer outside the largest
 /// island of a batch, threads would cost more than they save.
@@ -90,7 +90,7 @@ impl<V: Vector> ContactSolver<V> {
             body.resting.newton_pause = island.newton_pause;
             body.resting.is_in_large_island = island.size > LARGE_ISLAND;
             if island.has_corrections {
-                body.set_correction(island.problem.states[slot].twist);
+                body.correction = island.problem.states[slot].twist;
             }
         }
         island.store_contacts(view, &mut self.bodies, ledger, self.step);
@@ -100,6 +100,7 @@ impl<V: Vector> ContactSolver<V> {
         if !island.joints.is_empty() {
             island.store_joints(view, &mut self.bodies, &mut self.joint_loads, self.step);
         }
+        self.safe_step = smaller(self.safe_step, island.safe_step);
         island.members().iter().for_each(|&place| self.update_touching(view, reports, place as usize));
         sleep::update_sleep(view, &mut self.bodies, island.members(), self.step);
     }

@@ -22,6 +22,9 @@ const HOLDS_WITH_LOSSES: f64 = 0.1;
 /// The iteration has failed if it ends this many times further off, or with this many times the energy.
 const FAILED: f64 = 100.0;
 const MAX_GAIN: f64 = 1.25;
+/// A step in which it has failed may add this much to an error. It is cut to no less than this share of its length.
+const MAX_ERROR_IN_A_STEP: f64 = 2e-4;
+const SHORTEST_CUT: f64 = 0.03;
 /// The slots of the rows that are not rigid.
 const MOTOR: usize = 8;
 const SPRING: usize = 9;
@@ -97,6 +100,7 @@ impl<V: Vector> Island<V> {
                 0.0
             };
             self.has_corrections |= is_off;
+            self.joint_error = larger(self.joint_error, error.abs() / unit);
             self.problem.rows.push(row);
             self.row_sources.push(RowSource { role: RowRole::Rigid, slot, error });
         });
@@ -196,8 +200,7 @@ impl<V: Vector> Island<V> {
             } else {
                 self.problem.sweep(sweeps, energy);
             }
-            self.after.clear();
-            self.after.extend(self.problem.states.iter().map(|state| state.twist));
+            self.take_velocities();
             let last_error = std::mem::replace(&mut error, self.aim(view, bodies, step));
             if outcome == Outcome::Jammed || error <= holds || (iteration > 0 && error > last_error / 2.0) {
                 break;
@@ -214,13 +217,27 @@ impl<V: Vector> Island<V> {
             }
             self.problem.restart();
             start(&mut self.problem);
-            return self.run_newton(tolerance);
+            let outcome = self.run_newton(tolerance);
+            // That error grows with the square of the time, so the step is cut short where it would be large.
+            self.take_velocities();
+            let error = self.error_at_end(view, bodies, step);
+            if error > MAX_ERROR_IN_A_STEP {
+                self.safe_step = step * larger((MAX_ERROR_IN_A_STEP / error).sqrt(), SHORTEST_CUT);
+            }
+            return outcome;
         }
         // A tree of joints has no more of them than bodies, counting what is fixed as one.
         if self.joints.len() >= self.size + usize::from(self.is_anchored()) {
             self.problem.remove_internal_stress(tolerance, NEWTON_STEPS);
         }
         outcome
+    }
+
+    /// The same as [`Self::aim`], but the rows keep their targets.
+    fn error_at_end(&mut self, view: &View<'_, V>, bodies: &[SolverBody<V>], step: f64) -> f64 {
+        let (rows, error) = (self.problem.rows.clone(), self.aim(view, bodies, step));
+        self.problem.rows = rows;
+        error
     }
 
     fn is_anchored(&self) -> bool {

@@ -112,6 +112,7 @@ impl<V: Vector> Island<V> {
         let is_conservative = self.is_conservative(view);
         let accurate =
             (frequency * frequency + swings / energies).sqrt() / view.settings.swing_in_a_step(is_conservative);
+        let accurate = larger(accurate, self.safe_step.recip());
         for &place in self.members() {
             let body = &mut bodies[place as usize];
             body.joint_rate =

@@ -145,7 +145,9 @@ impl<V: Vector> ContactSolver<V> {
         for (manifold, obstacle) in manifolds.iter_mut().zip(&obstacles) {
             let offset = state_of(manifold).center - state.center;
             manifold.replace_points(self.finder.contacts(), offset, obstacle.margin);
-            let radius = smaller(own.core_radius, view.bodies.record(manifold.other).core_radius);
+            let theirs = view.bodies.record(manifold.other).core_radius;
+            let is_unbounded = view.bodies.trajectory(manifold.other).radius == f64::INFINITY;
+            let radius = if is_unbounded { own.core_radius } else { smaller(own.core_radius, theirs) };
             manifold.spread = smaller(obstacle.spread, 2.0 * radius);
         }
     }

@@ -10,6 +10,7 @@
 
 mod body;
 mod contacts;
+mod corrections;
 mod escalation;
 mod island;
 mod islands;
@@ -43,6 +44,8 @@ pub(super) struct ContactSolver<V: Vector> {
     /// The length and the end of the present step.
     step: f64,
     next_step: Time,
+    /// For how long the solved velocities keep the joints closed. It is infinite unless a solve has failed.
+    safe_step: f64,
     /// The static dummy, then the stepped bodies, then the kinematic ones near them.
     bodies: Vec<SolverBody<V>>,
     places: BodyMap,
@@ -88,6 +91,7 @@ impl<V: Vector> ContactSolver<V> {
         self.step = rates.fold(0.0, larger).recip();
         self.next_step = now.after(self.step);
 
+        self.safe_step = f64::INFINITY;
         self.bodies.clear();
         self.joint_loads.clear();
         self.jammed.clear();
@@ -124,6 +128,11 @@ impl<V: Vector> ContactSolver<V> {
         (1..=self.stepped.len()).for_each(|place| self.update_manifolds(view, reports, place));
         self.solve_islands(view, ledger, reports);
         self.displace_manifolds_by_corrections();
+    }
+
+    /// When the latest step must be cut short, if it must.
+    pub fn early_end(&self, now: Time) -> Option<Time> {
+        (self.safe_step < self.step).then(|| now.after(self.safe_step))
     }
 
     /// The bodies that the latest step proved to be jammed.

@@ -3,7 +3,7 @@
 use crate::dynamics::body::BodyMode;
 use crate::dynamics::contact::{LARGE_ISLAND, Scales, Tolerance, can_wait_for_step};
 use crate::dynamics::event::Failure;
-use crate::dynamics::impact::{BallImpact, Ending};
+use crate::dynamics::impact::{BallImpact, Ending, ImpactMember};
 use crate::dynamics::schedule::{Approach, EventKind, Prediction, QueuedEvent};
 use crate::dynamics::view::view;
 use crate::dynamics::world::World;
@@ -175,7 +175,12 @@ impl<V: Vector> World<V> {
     #[cold]
     fn leave_impact_to_step(&mut self, speed: f64) {
         let mut thickness = f64::INFINITY;
-        for member in self.impacts.members().to_vec().into_iter().filter(|member| member.is_struck) {
+        let is_held = |member: &ImpactMember<V>| {
+            member.is_complete && member.is_jointed && self.bodies.mode(member.index) == BodyMode::Stepped
+        };
+        let members: Vec<_> =
+            self.impacts.members().iter().copied().filter(|member| member.is_struck || is_held(member)).collect();
+        for member in members {
             thickness = thickness.min(self.bodies.record(member.index).thickness);
             let is_weightless = self.bodies.record(member.index).free_acceleration(self.settings.gravity()) == V::ZERO;
             let speed = if is_weightless { speed } else { 0.0 };

@@ -31,6 +31,9 @@ impl<V: Vector> World<V> {
         if self.contacts.stepped().is_empty() {
             self.schedule.set_next_step(Time::NEVER);
         }
+        if let Some(end) = self.contacts.early_end(now).filter(|_| !self.contacts.stepped().is_empty()) {
+            self.schedule.set_next_step(end);
+        }
         self.apply_joint_loads();
         if self.contacts.jammed().is_empty() {
             return Ok(());
