@@ -8,12 +8,12 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::Value;
 use touchproof::{Vec2, Vec3, Vector};
+use touchproof_dynamic::Pose;
 use touchproof_io::{
     AnySimulation, Document, FileOptions, Geometry, Loader, Picture, Point, SceneSpec, ShapeSpec, scenes,
 };
 
-use crate::dimension::Either;
-use crate::numbers::{Object, pose_row, refused, table, vector};
+use crate::numbers::{Object, refused, table};
 use crate::placed::Placed;
 use crate::world::World;
 
@@ -62,11 +62,8 @@ impl<'py> Describer<'py> {
             None => self.fields(geometry)?,
         };
         self.seen.insert(geometry, fields.clone());
-        let row = match self.dimension {
-            2 => spec.pose::<Vec2>().map(|pose| pose_row(&pose)),
-            _ => spec.pose::<Vec3>().map(|pose| pose_row(&pose)),
-        };
-        (geometry.type_name(), fields, spec.radius, row.map_err(refused)?).into_bound_py_any(self.py)
+        let row = Pose::from_spec(spec, self.dimension).map_err(refused)?.to_row();
+        (geometry.type_name(), fields, spec.radius, row).into_bound_py_any(self.py)
     }
 
     fn fields(&mut self, geometry: &Geometry) -> PyResult<Bound<'py, PyDict>> {
@@ -157,11 +154,8 @@ pub fn read_parts(
 pub fn read_scene<'py>(py: Python<'py>, path: Option<PathBuf>, text: &str, with_world: bool) -> Object<'py> {
     let read = |scene: &Value, mut loader: Loader| {
         let spec = SceneSpec::from_json(scene, &mut loader)?;
-        let world = match with_world.then(|| AnySimulation::from_json(scene, &mut loader)).transpose()? {
-            Some(AnySimulation::Two(run)) => Some(World::of(Either::Two(run.world().clone()))),
-            Some(AnySimulation::Three(run)) => Some(World::of(Either::Three(run.world().clone()))),
-            None => None,
-        };
+        let simulation = with_world.then(|| AnySimulation::from_json(scene, &mut loader)).transpose()?;
+        let world = simulation.map(|simulation| World::of((&simulation).into()));
         Ok((spec, world, loader))
     };
     let (spec, world, loader) = py.detach(|| match &path {
@@ -202,9 +196,9 @@ pub fn picture(
             let (shape, pose) = placed.owned()?;
             picture.add(name, &shape, pose, *highlighted);
         }
-        marks.iter().for_each(|(a, b, caption)| picture.mark([vector(a), vector(b)], caption));
+        marks.iter().for_each(|(a, b, caption)| picture.mark([a, b].map(|end| V::from_fn(|i| end[i])), caption));
         if let Some(world) = world {
-            picture.add_joints(world.inner.get()?);
+            picture.add_joints(world.inner.typed().get().map_err(refused)?);
         }
         py.detach(|| picture.write(&mut svg))?;
         String::from_utf8(svg).map_err(refused)

@@ -1,9 +1,9 @@
-//! `touchproof._core`: the library on flat rows of `f64`. The Python package around it checks and shapes the arguments.
+//! `touchproof._core`: `touchproof-dynamic` on NumPy's arrays. The Python package around it checks and shapes the
+//! arguments.
 //!
 //! A pose is a row of its position and its rotation: `[x, y, cos, sin]`, or `[x, y, z]` and the quaternion.
 
 mod body;
-mod dimension;
 mod files;
 mod joints;
 mod numbers;

@@ -4,95 +4,97 @@ use numpy::{PyArrayDyn, PyArrayMethods, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
-use touchproof::{Number, Pose, Proof, ProofStep, Vec2, Vec3, Vector};
+use touchproof::{Number, Proof, ProofStep, Vector};
+use touchproof_dynamic::{self as dynamic, Axis, Pose, Result};
 
-use crate::dimension::{Either, each};
-use crate::numbers::{Measured, Object, array, measured, pose_row};
-use crate::pose::{Turned, assembled};
-
-pub type Standing<V> = (touchproof::Shape<V>, Pose<V>);
+use crate::numbers::{Measured, Object, array, measured_in, refused};
 
 #[pyclass(frozen, module = "touchproof._core")]
 pub struct Placed {
-    pub inner: Either<Standing<Vec2>, Standing<Vec3>>,
+    pub shape: dynamic::Shape,
+    pub pose: Pose,
     pub is_quick: bool,
 }
 
-/// Asks about two placed shapes of one dimension.
-macro_rules! ask {
-    ($py:expr, $first:expr, $second:expr, |$a:ident, $b:ident| $question:expr, $found:pat => $answer:expr) => {
-        each!(&$first.inner, (shape, pose) => {
-            let ($a, $b) = (shape.at(*pose), $second.like(pose)?);
-            let question = || $question;
-            let $found = if $first.is_quick && $second.is_quick { question() } else { $py.detach(question) };
-            $answer
-        })
-    };
-}
-
 impl Placed {
-    pub fn owned<V: Vector>(&self) -> PyResult<Standing<V>> {
-        self.inner.get().cloned()
+    pub fn owned<V: Vector>(&self) -> PyResult<(touchproof::Shape<V>, touchproof::Pose<V>)> {
+        self.shape.typed_at(&self.pose).map_err(refused)
     }
 
-    pub fn placed<V: Vector>(&self) -> PyResult<touchproof::Placed<'_, V>> {
-        self.inner.get::<Standing<V>>().map(|(shape, pose)| shape.at(*pose))
+    #[inline(always)]
+    pub fn placed(&self) -> PyResult<dynamic::Placed<'_>> {
+        self.shape.at(&self.pose).map_err(refused)
     }
 
-    fn like<V: Vector>(&self, _: &Pose<V>) -> PyResult<touchproof::Placed<'_, V>> {
-        self.placed()
+    fn dimension(&self) -> usize {
+        self.shape.dimension()
+    }
+
+    /// Lets go of the interpreter's lock, unless the answer comes sooner than the lock could change hands.
+    #[inline(always)]
+    fn ask<T: Send>(
+        &self,
+        py: Python,
+        other: &Self,
+        question: impl FnOnce(&dynamic::Placed, &dynamic::Placed) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        if self.is_quick && other.is_quick {
+            return question(&self.placed()?, &other.placed()?).map_err(refused);
+        }
+        let (a, b) = (self.placed()?, other.placed()?);
+        py.detach(move || question(&a, &b)).map_err(refused)
     }
 }
 
 #[pymethods]
 impl Placed {
     fn row(&self) -> Vec<f64> {
-        each!(&self.inner, (_, pose) => pose_row(pose))
+        self.pose.to_row()
     }
 
     fn touches(&self, py: Python, other: &Self) -> PyResult<bool> {
-        ask!(py, self, other, |a, b| a.touches(&b), verdict => Ok(verdict))
+        self.ask(py, other, |a, b| a.touches(b))
     }
 
     fn within(&self, py: Python, other: &Self, distance: f64) -> PyResult<bool> {
-        ask!(py, self, other, |a, b| a.within(&b, distance), verdict => Ok(verdict))
+        self.ask(py, other, |a, b| a.within(b, distance))
     }
 
     fn overlaps(&self, py: Python, other: &Self) -> PyResult<bool> {
-        ask!(py, self, other, |a, b| a.overlaps(&b), verdict => Ok(verdict))
+        self.ask(py, other, |a, b| a.overlaps(b))
     }
 
     fn covers(&self, py: Python, other: &Self) -> PyResult<bool> {
-        ask!(py, self, other, |a, b| a.covers(&b), verdict => Ok(verdict))
+        self.ask(py, other, |a, b| a.covers(b))
     }
 
     fn shared_boundary<'py>(&self, py: Python<'py>, other: &Self) -> Object<'py> {
-        each!(&self.inner, (shape, pose) => {
-            let (a, b) = (shape.at(*pose), other.like(pose)?);
-            let corners = |facet: Vec<_>| facet.into_iter().map(|corner| array(py, corner)).collect::<Vec<_>>();
-            py.detach(|| a.shared_boundary(&b)).into_iter().map(corners).collect::<Vec<_>>().into_bound_py_any(py)
-        })
+        let (a, b) = (self.placed()?, other.placed()?);
+        let facets = py.detach(|| a.shared_boundary(&b)).map_err(refused)?;
+        let corners = |facet: Vec<_>| facet.into_iter().map(|at| array(py, self.dimension(), at)).collect::<Vec<_>>();
+        facets.into_iter().map(corners).collect::<Vec<_>>().into_bound_py_any(py)
     }
 
     fn distance(&self, py: Python, other: &Self) -> PyResult<f64> {
-        ask!(py, self, other, |a, b| a.separation(&b), separation => Ok(separation.distance))
+        self.ask(py, other, |a, b| Ok(a.separation(b)?.distance))
     }
 
     fn separation<'py>(&self, py: Python<'py>, other: &Self) -> PyResult<Measured<'py>> {
-        ask!(py, self, other, |a, b| a.separation(&b), separation => Ok(measured(py, &separation)))
+        Ok(measured_in(py, self.dimension(), &self.ask(py, other, |a, b| a.separation(b))?))
     }
 
     fn patch<'py>(&self, py: Python<'py>, other: &Self, margin: f64) -> PyResult<Vec<Measured<'py>>> {
-        ask!(py, self, other, |a, b| a.patch(&b, margin), patch => Ok(patch.iter().map(|at| measured(py, at)).collect()))
+        let patch = self.ask(py, other, |a, b| a.patch(b, margin))?;
+        Ok(patch.iter().map(|at| measured_in(py, self.dimension(), at)).collect())
     }
 
     fn axes<'py>(&self, py: Python<'py>, other: &Self) -> Object<'py> {
-        ask!(py, self, other, |a, b| a.axes(&b), axes => {
-            let row = |axis: touchproof::Axis<_>| {
-                (array(py, axis.direction), <(f64, f64)>::from(axis.shadow_a), <(f64, f64)>::from(axis.shadow_b), axis.separates)
-            };
-            axes.map(|axes| axes.into_iter().map(row).collect::<Vec<_>>()).into_bound_py_any(py)
-        })
+        let row = |axis: Axis| {
+            let [shadow_a, shadow_b] = [axis.shadow_a, axis.shadow_b].map(<(f64, f64)>::from);
+            (array(py, self.dimension(), axis.direction), shadow_a, shadow_b, axis.separates)
+        };
+        let axes = self.ask(py, other, |a, b| a.axes(b))?;
+        axes.map(|axes| axes.into_iter().map(row).collect::<Vec<_>>()).into_bound_py_any(py)
     }
 
     /// Its kind, and its points in order: two for each pair of a simplex, and an axis for each step of a tree. That of a
@@ -106,7 +108,7 @@ impl Placed {
             }
             _ => None,
         };
-        Ok(match ask!(py, self, other, |a, b| a.proof(&b), proof => proof) {
+        Ok(match self.ask(py, other, |a, b| a.proof(b))? {
             Some(Proof::Axis(axis)) => Some(("axis", vec![point(&axis)])),
             Some(Proof::Simplex(pairs)) => Some(("simplex", pairs.iter().flatten().map(point).collect())),
             Some(Proof::Point(shared)) => Some(("point", vec![point(&shared)])),
@@ -135,16 +137,16 @@ fn is_exact_array(array: &Bound<PyArrayDyn<f64>>) -> bool {
 }
 
 /// From a position as a list, tuple or array of floats, or a homogeneous matrix as an array.
-pub fn plain_pose<V: Turned>(given: &Bound<PyAny>) -> Option<Pose<V>> {
+pub fn plain_pose(dimension: usize, given: &Bound<PyAny>) -> Option<Pose> {
     if given.is_exact_instance_of::<PyList>() || given.is_exact_instance_of::<PyTuple>() {
-        let mut position = V::ZERO;
-        for i in 0..given.len().ok().filter(|&length| length == V::DIM)? {
+        let position = &mut [0.0; 3][..given.len().ok().filter(|&length| length == dimension)?];
+        for (i, coordinate) in position.iter_mut().enumerate() {
             let item = given.get_item(i).ok()?;
             let is_plain =
                 item.is_instance_of::<pyo3::types::PyFloat>() || item.is_exact_instance_of::<pyo3::types::PyInt>();
-            position[i] = item.extract().ok().filter(|_| is_plain)?;
+            *coordinate = item.extract().ok().filter(|_| is_plain)?;
         }
-        return Pose::from_position(position).ok();
+        return Pose::from_parts(position, &[]).ok();
     }
     // A subclass, such as a masked array, may mean other numbers than it holds.
     let array = given
@@ -154,8 +156,10 @@ pub fn plain_pose<V: Turned>(given: &Bound<PyAny>) -> Option<Pose<V>> {
         .try_readonly()
         .ok()?;
     match *array.shape() {
-        [length] if length == V::DIM => assembled(array.as_slice().ok()?, &[]).ok(),
-        [rows, columns] if [rows, columns] == [V::DIM + 1; 2] => assembled(&[], array.as_slice().ok()?).ok(),
+        [length] if length == dimension => Pose::from_parts(array.as_slice().ok()?, &[]).ok(),
+        [rows, columns] if [rows, columns] == [dimension + 1; 2] => {
+            Pose::from_matrix(dimension, array.as_slice().ok()?).ok()
+        }
         _ => None,
     }
 }

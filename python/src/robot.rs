@@ -53,7 +53,7 @@ pub struct Robot(touchproof_robot::Robot);
 
 impl Robot {
     /// The robot for a row, whose operand of this number, if it has one, is the base.
-    fn based(&self, row: Row, operand: usize) -> Result<Cow<'_, touchproof_robot::Robot>, touchproof::Error> {
+    fn based(&self, row: Row, operand: usize) -> Result<Cow<'_, touchproof_robot::Robot>, touchproof_dynamic::Error> {
         let mut robot = Cow::Borrowed(&self.0);
         if operand < row.operands() {
             robot.to_mut().set_base(pose(row.get(operand))?);
@@ -276,7 +276,7 @@ impl Robot {
             let pairs = robot.near_pairs(row.get(0), margins[0], margins[1])?;
             let mut table = locked(&table);
             for pair in pairs {
-                let ([a, b], mut separation) = (names.numbers(pair.names), [0.0; separation_width(Vec3::DIM)]);
+                let ([a, b], mut separation) = (names.numbers(pair.names), vec![0.0; separation_width(Vec3::DIM)]);
                 put_separation(&mut separation, &pair.separation);
                 table.extend([row.number() as f64, a, b, pair.is_self.into()]);
                 table.extend(pair.gradient.into_iter().chain(separation));

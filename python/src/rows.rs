@@ -4,6 +4,7 @@ use numpy::ndarray::ArrayD;
 use numpy::{IntoPyArray, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
+use touchproof_dynamic as dynamic;
 
 use crate::numbers::refused;
 use crate::spread::{Fault, Watch, spread};
@@ -74,6 +75,17 @@ impl<'a> Row<'a> {
         Self { number: self.number + rows, ..self }
     }
 
+    /// The row of this number.
+    #[inline]
+    pub fn at(self, number: usize) -> Self {
+        Self { number, ..self }
+    }
+
+    /// The numbers of this row and those after it.
+    pub fn run_of(self, count: usize) -> std::ops::Range<usize> {
+        self.number..self.number + count
+    }
+
     /// See [`Watch::is_interrupted`].
     pub fn is_interrupted(self) -> bool {
         self.watch.is_interrupted()
@@ -82,12 +94,31 @@ impl<'a> Row<'a> {
     pub fn fault(self, error: &dyn std::error::Error) -> Fault {
         (self.number, error.to_string())
     }
+
+    /// The same for a batch that starts here, and may name a row of its own.
+    pub fn batch_fault(self, error: &dynamic::Error) -> Fault {
+        (error.row().unwrap_or(self.number), error.cause().to_owned())
+    }
 }
 
 pub type RowWork<'a> = dyn Fn(Row, &mut [f64]) -> Outcome + Sync + 'a;
 type BlockWork<'a> = dyn Fn(Row, &mut [f64]) -> Result<(), Fault> + Sync + 'a;
 
 impl<'py> Request<'py> {
+    /// An array of the rows that the answers fill.
+    pub fn ask<T: dynamic::Row>(
+        &self,
+        py: Python<'py>,
+        dimension: usize,
+        are_quick: bool,
+        ask: impl Fn(Row) -> dynamic::Result<T> + Sync,
+    ) -> Answers<'py> {
+        self.answer_rows(py, are_quick, T::width(dimension), &|row, out| {
+            ask(row)?.put(dimension, out);
+            Ok(())
+        })
+    }
+
     /// An array with `width` numbers for each row, which start as zeros.
     pub fn answer(&self, py: Python<'py>, width: usize, ask: &RowWork) -> Answers<'py> {
         self.answer_rows(py, false, width, ask)

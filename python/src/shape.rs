@@ -3,24 +3,25 @@
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use touchproof::{Vec2, Vec3, Vector};
+use touchproof_dynamic::{self as dynamic, Pose, Result};
 
-use crate::dimension::{Either, each, either, in_dimension, map};
-use crate::numbers::{Object, array, inertia, points, pose, refused, table, vector};
-use crate::placed::Placed;
+use crate::numbers::{Object, array, inertia, refused, table};
+use crate::placed::{Placed, plain_pose};
 
 #[pyclass(frozen, module = "touchproof._core")]
 pub struct Shape {
-    pub inner: either!(touchproof::Shape),
+    pub inner: dynamic::Shape,
     /// Whether a query on it is over sooner than the interpreter's lock could change hands.
     pub is_quick: bool,
 }
 
-type Built<V> = Result<touchproof::Shape<V>, touchproof::Error>;
-
 impl Shape {
-    fn of(built: Either<Built<Vec2>, Built<Vec3>>, is_quick: bool) -> PyResult<Self> {
-        Ok(Self { inner: map!(built, shape => shape.map_err(refused)?), is_quick })
+    fn of(built: Result<dynamic::Shape>, is_quick: bool) -> PyResult<Self> {
+        Ok(Self { inner: built.map_err(refused)?, is_quick })
+    }
+
+    fn placed(&self, pose: Pose) -> Placed {
+        Placed { shape: self.inner.clone(), pose, is_quick: self.is_quick }
     }
 }
 
@@ -28,79 +29,76 @@ impl Shape {
 impl Shape {
     #[staticmethod]
     fn ball(dimension: usize) -> PyResult<Self> {
-        Self::of(in_dimension!(dimension, V => touchproof::Shape::<V>::ball(0.0)), true)
+        Self::of(dynamic::Shape::ball(dimension, 0.0), true)
     }
 
     #[staticmethod]
     fn capsule(a: Vec<f64>, b: Vec<f64>) -> PyResult<Self> {
-        Self::of(in_dimension!(a.len(), V => touchproof::Shape::capsule(vector::<V>(&a), vector::<V>(&b), 0.0)), true)
+        Self::of(dynamic::Shape::capsule(&a, &b, 0.0), true)
     }
 
     #[staticmethod]
     #[pyo3(name = "box")]
     fn cuboid(half_extents: Vec<f64>) -> PyResult<Self> {
-        Self::of(in_dimension!(half_extents.len(), V => touchproof::Shape::cuboid(vector::<V>(&half_extents))), true)
+        Self::of(dynamic::Shape::cuboid(&half_extents), true)
     }
 
     #[staticmethod]
     fn ellipsoid(radii: Vec<f64>) -> PyResult<Self> {
-        Self::of(in_dimension!(radii.len(), V => touchproof::Shape::ellipsoid(vector::<V>(&radii))), true)
+        Self::of(dynamic::Shape::ellipsoid(&radii), true)
     }
 
     #[staticmethod]
     fn half_space(normal: Vec<f64>) -> PyResult<Self> {
-        Self::of(in_dimension!(normal.len(), V => touchproof::Shape::half_space(vector::<V>(&normal))), true)
+        Self::of(dynamic::Shape::half_space(&normal), true)
     }
 
     #[staticmethod]
     fn cylinder(half_height: f64, radius: f64) -> PyResult<Self> {
-        Self::of(Either::Three(touchproof::Shape::cylinder(half_height, radius)), true)
+        Self::of(dynamic::Shape::cylinder(half_height, radius), true)
     }
 
     #[staticmethod]
     fn cone(half_height: f64, radius: f64) -> PyResult<Self> {
-        Self::of(Either::Three(touchproof::Shape::cone(half_height, radius)), true)
+        Self::of(dynamic::Shape::cone(half_height, radius), true)
     }
 
     #[staticmethod]
     fn convex(py: Python, vertices: PyReadonlyArray2<f64>) -> PyResult<Self> {
-        let vertices = in_dimension!(vertices.shape()[1], V => points::<V>(&vertices)?);
-        Self::of(py.detach(|| map!(vertices, vertices => touchproof::Shape::convex(&vertices))), true)
+        let (dimension, vertices) = (vertices.shape()[1], vertices.as_slice()?);
+        Self::of(py.detach(|| dynamic::Shape::convex(dimension, vertices)), true)
     }
 
     #[staticmethod]
     fn polygon(py: Python, outer: PyReadonlyArray2<f64>, holes: Vec<PyReadonlyArray2<f64>>) -> PyResult<Self> {
-        let (outer, holes) = (points::<Vec2>(&outer)?, holes.iter().map(points).collect::<PyResult<Vec<_>>>()?);
-        Self::of(Either::Two(py.detach(|| touchproof::Shape::polygon_with_holes(&outer, &holes))), false)
+        let (outer, holes) =
+            (outer.as_slice()?, holes.iter().map(|hole| hole.as_slice()).collect::<Result<Vec<_>, _>>()?);
+        Self::of(py.detach(|| dynamic::Shape::polygon(outer, &holes)), false)
     }
 
     #[staticmethod]
     fn mesh(py: Python, vertices: PyReadonlyArray2<f64>, triangles: PyReadonlyArray2<u32>) -> PyResult<Self> {
-        let (vertices, triangles) = (points::<Vec3>(&vertices)?, triangles.as_slice()?.as_chunks().0);
-        Self::of(Either::Three(py.detach(|| touchproof::Shape::mesh(&vertices, triangles))), false)
+        let (vertices, triangles) = (vertices.as_slice()?, triangles.as_slice()?);
+        Self::of(py.detach(|| dynamic::Shape::mesh(vertices, triangles)), false)
     }
 
     #[staticmethod]
     fn compound(py: Python, parts: Vec<PyRef<Placed>>) -> PyResult<Self> {
-        let dimension = parts.first().map_or(Vec3::DIM, |part| part.inner.dimension());
-        let parts =
-            in_dimension!(dimension, V => parts.iter().map(|part| part.owned::<V>()).collect::<PyResult<Vec<_>>>()?);
-        Self::of(py.detach(|| map!(parts, parts => touchproof::Shape::compound(&parts))), false)
+        let parts: Vec<_> = parts.iter().map(|part| (part.shape.clone(), part.pose)).collect();
+        Self::of(py.detach(|| dynamic::Shape::compound(&parts)), false)
     }
 
     fn rounded(&self, radius: f64) -> PyResult<Self> {
-        Self::of(map!(&self.inner, shape => shape.rounded(radius)), true)
+        Self::of(self.inner.rounded(radius), self.is_quick)
     }
 
     fn at(&self, row: Vec<f64>) -> PyResult<Placed> {
-        let inner = map!(&self.inner, shape => (shape.clone(), pose(&row).map_err(refused)?));
-        Ok(Placed { inner, is_quick: self.is_quick })
+        Ok(self.placed(Pose::from_row(self.dimension(), &row).map_err(refused)?))
     }
 
     /// A short cut for one plain position or matrix. Anything else, or anything wrong, is left to the general way.
     fn at_plain(&self, given: &Bound<PyAny>) -> Option<Placed> {
-        let inner = map!(&self.inner, shape => (shape.clone(), crate::placed::plain_pose(given)?));
-        Some(Placed { inner, is_quick: self.is_quick })
+        plain_pose(self.dimension(), given).map(|pose| self.placed(pose))
     }
 
     fn dimension(&self) -> usize {
@@ -108,38 +106,32 @@ impl Shape {
     }
 
     fn reach(&self) -> f64 {
-        each!(&self.inner, shape => shape.reach())
+        self.inner.reach()
     }
 
     fn open_edges(&self) -> usize {
-        each!(&self.inner, shape => shape.open_edges())
+        self.inner.open_edges()
     }
 
     fn is_unbounded(&self) -> bool {
-        each!(&self.inner, shape => shape.at(touchproof::Pose::IDENTITY).bounding_sphere().radius().is_infinite())
+        self.inner.is_unbounded()
     }
 
     /// The vertices of each convex piece of a polygon.
-    fn convex_pieces(&self, py: Python) -> PyResult<Option<Vec<Vec<[f64; 2]>>>> {
-        let polygon: &touchproof::Shape<Vec2> = self.inner.get()?;
-        let corners = |piece: &touchproof::Shape<Vec2>| piece.drawing().vertices.into_iter().map(Into::into).collect();
-        Ok(py.detach(|| polygon.convex_pieces().map(|pieces| pieces.iter().map(corners).collect())))
+    fn convex_pieces(&self, py: Python) -> Option<Vec<Vec<[f64; 2]>>> {
+        let corners = |piece: &dynamic::Shape| piece.drawing().vertices.iter().map(|&[x, y, _]| [x, y]).collect();
+        py.detach(|| self.inner.convex_pieces().map(|pieces| pieces.iter().map(corners).collect()))
     }
 
     fn mass_properties<'py>(&self, py: Python<'py>) -> Object<'py> {
-        fn of<'py, V: Vector>(py: Python<'py>, shape: &touchproof::Shape<V>) -> Object<'py> {
-            let mass = py.detach(|| shape.mass_properties());
-            (mass.volume, array(py, mass.center), inertia::<V>(py, mass.unit_inertia)?).into_bound_py_any(py)
-        }
-        each!(&self.inner, shape => of(py, shape))
+        let (dimension, mass) = (self.dimension(), py.detach(|| self.inner.mass_properties()));
+        (mass.volume, array(py, dimension, mass.center), inertia(py, dimension, mass.unit_inertia)?)
+            .into_bound_py_any(py)
     }
 
     fn drawing<'py>(&self, py: Python<'py>) -> Object<'py> {
-        each!(&self.inner, shape => {
-            let drawing = py.detach(|| shape.drawing());
-            let vertices: Vec<[f64; 3]> = drawing.vertices.iter().map(|vertex| vertex.to_3d().into()).collect();
-            let (vertices, triangles) = (table(py, &vertices, self.inner.dimension()), table(py, &drawing.triangles, 3));
-            (vertices, triangles, drawing.outlines).into_bound_py_any(py)
-        })
+        let drawing = py.detach(|| self.inner.drawing());
+        let (vertices, triangles) = (table(py, &drawing.vertices, self.dimension()), table(py, &drawing.triangles, 3));
+        (vertices, triangles, drawing.outlines).into_bound_py_any(py)
     }
 }

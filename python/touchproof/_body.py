@@ -248,7 +248,7 @@ def _unpickled(shape: Shape, row: list[float], arguments: dict[str, Any]) -> Bod
 
 def _angular(value: object, name: str, dimension: int) -> list[float]:
     if value is None:
-        return [0.0] * 3
+        return [0.0] * (1 if dimension == 2 else 3)
     return [number(value, name, -LIMIT)] if dimension == 2 else vector(value, name, 3)
 
 

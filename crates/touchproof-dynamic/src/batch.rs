@@ -6,11 +6,11 @@
 
 use std::ops::Range;
 
-use touchproof::{Batch, Vector};
+use touchproof::{Batch, Vec2, Vec3, Vector};
 
 use crate::either::{both, each};
 use crate::pose::from_row;
-use crate::{Error, Hit, Placed, Ray, Result, Shape};
+use crate::{Either, Error, Hit, Placed, Ray, Result, Shape};
 
 /// The rows that are converted at a time. They stay in the cache.
 const ROWS_AT_ONCE: usize = 512;
@@ -27,31 +27,53 @@ pub fn touches<'a>(
     pair: impl Fn(usize) -> Result<[(&'a Shape, &'a [f64]); 2]>,
     answer: impl FnMut(usize, bool),
 ) -> Result<()> {
-    fn typed<'a, V: Vector>(
-        rows: Range<usize>,
-        pair: impl Fn(usize) -> Result<[(&'a Shape, &'a [f64]); 2]>,
-        mut answer: impl FnMut(usize, bool),
-    ) -> Result<()> {
-        let (mut pairs, mut verdicts) = (Vec::with_capacity(rows.len().min(ROWS_AT_ONCE)), [false; ROWS_AT_ONCE]);
-        let placed = |(shape, row): (&'a Shape, &[f64])| -> Result<_> {
-            Ok(shape.0.get::<touchproof::Shape<V>>()?.at(from_row(row)?))
-        };
-        for block in blocks(rows, ROWS_AT_ONCE) {
-            pairs.clear();
-            for row in block.clone() {
-                let both = pair(row).and_then(|[a, b]| Ok((placed(a)?, placed(b)?)));
-                pairs.push(both.map_err(|error| error.in_row(row))?);
-            }
-            Batch::new().threads(1).touches(&pairs, &mut verdicts[..pairs.len()])?;
-            block.zip(&verdicts).for_each(|(row, &verdict)| answer(row, verdict));
-        }
-        Ok(())
+    fn typed<'a, V: Vector>((shape, row): (&'a Shape, &[f64])) -> Result<touchproof::Placed<'a, V>> {
+        Ok(shape.0.get::<touchproof::Shape<V>>()?.at(from_row(row)?))
     }
     match dimension {
-        2 => typed::<touchproof::Vec2>(rows, pair, answer),
-        3 => typed::<touchproof::Vec3>(rows, pair, answer),
+        2 => on_lanes::<Vec2>(rows, |row| pair(row).and_then(|[a, b]| Ok((typed(a)?, typed(b)?))), answer),
+        3 => on_lanes::<Vec3>(rows, |row| pair(row).and_then(|[a, b]| Ok((typed(a)?, typed(b)?))), answer),
         _ => Err(Error::no_such_dimension(dimension)),
     }
+}
+
+/// The same for shapes that are placed already.
+pub fn touches_placed<'a>(
+    dimension: usize,
+    rows: Range<usize>,
+    pair: impl Fn(usize) -> Result<[Placed<'a>; 2]>,
+    answer: impl FnMut(usize, bool),
+) -> Result<()> {
+    macro_rules! of {
+        ($variant:path) => {
+            |row| match pair(row)? {
+                [Placed($variant(a)), Placed($variant(b))] => Ok((a, b)),
+                _ => Err(Error::mixed_dimensions()),
+            }
+        };
+    }
+    match dimension {
+        2 => on_lanes(rows, of!(Either::Two), answer),
+        3 => on_lanes(rows, of!(Either::Three), answer),
+        _ => Err(Error::no_such_dimension(dimension)),
+    }
+}
+
+fn on_lanes<'a, V: Vector>(
+    rows: Range<usize>,
+    pair: impl Fn(usize) -> Result<(touchproof::Placed<'a, V>, touchproof::Placed<'a, V>)>,
+    mut answer: impl FnMut(usize, bool),
+) -> Result<()> {
+    let (mut pairs, mut verdicts) = (Vec::with_capacity(rows.len().min(ROWS_AT_ONCE)), [false; ROWS_AT_ONCE]);
+    for block in blocks(rows, ROWS_AT_ONCE) {
+        pairs.clear();
+        for row in block.clone() {
+            pairs.push(pair(row).map_err(|error| error.in_row(row))?);
+        }
+        Batch::new().threads(1).touches(&pairs, &mut verdicts[..pairs.len()])?;
+        block.zip(&verdicts).for_each(|(row, &verdict)| answer(row, verdict));
+    }
+    Ok(())
 }
 
 /// Where rays first meet one shape. Neighbours from one origin go through a mesh as a packet.

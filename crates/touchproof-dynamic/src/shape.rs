@@ -4,7 +4,7 @@ use touchproof::{Vec2, Vec3, Vector};
 
 use crate::either::{each, either, in_dimension, map};
 use crate::numbers::{point, rows, vector};
-use crate::{Either, Placed, Point, Pose, Result, Tensor, pose};
+use crate::{Either, Error, Placed, Point, Pose, Result, Tensor, pose};
 
 /// A shape. A clone shares its geometry. Lists of points and of triangles are flat.
 #[derive(Clone, Debug)]
@@ -104,7 +104,11 @@ impl Shape {
     /// The shape at a pose.
     #[inline(always)]
     pub fn at(&self, pose: &Pose) -> Result<Placed<'_>> {
-        Ok(Placed(map!(&self.0, shape => shape.at(*pose.0.get()?))))
+        match (&self.0, &pose.0) {
+            (Either::Two(shape), Either::Two(pose)) => Ok(Placed(Either::Two(shape.at(*pose)))),
+            (Either::Three(shape), Either::Three(pose)) => Ok(Placed(Either::Three(shape.at(*pose)))),
+            _ => Err(Error::mixed_dimensions()),
+        }
     }
 
     /// The shape at the pose of this row.
