@@ -9,6 +9,9 @@ use touchproof::{Body, Mobility, Pose, Rot2, Rot3, Rotation, Shape, StallCause, 
 use crate::stage::*;
 use crate::support::{between, random_solid, random_spin, random_vector};
 
+/// A cup of 90 mm with walls of 2 mm.
+const CUP: [(f64, f64); 4] = [(0.025, 0.0), (0.04, 0.09), (0.038, 0.09), (0.0235, 0.002)];
+
 fn on_earth<V: Vector>(restitution: f64, friction: f64) -> World<V> {
     World::builder().gravity(upright::<V>(0.0, -10.0)).restitution(restitution).friction(friction).build().unwrap()
 }
@@ -145,28 +148,9 @@ fn a_rod_that_starts_to_topple_does_not_fall_asleep() {
     assert!(free_bodies(&world)[0].center_of_mass().y < 0.011);
 }
 
-/// A tapered cup with walls 2 mm thick.
-pub fn cup(sides: u32) -> Shape<Vec3> {
-    let ring = |(radius, z): (f64, f64)| {
-        (0..sides)
-            .map(move |i| TAU * f64::from(i) / f64::from(sides))
-            .map(move |a| [radius * libm::cos(a), radius * libm::sin(a), z])
-    };
-    let rings = [(0.025, 0.0), (0.04, 0.09), (0.038, 0.09), (0.0235, 0.002)].into_iter().flat_map(ring);
-    let vertices: Vec<_> = rings.chain([[0.0, 0.0, 0.0], [0.0, 0.0, 0.002]]).collect();
-    let mut triangles = Vec::new();
-    for (i, j) in (0..sides).map(|i| (i, (i + 1) % sides)) {
-        triangles.extend([[4 * sides, j, i], [4 * sides + 1, 3 * sides + i, 3 * sides + j]]);
-        for ring in [0, sides, 2 * sides] {
-            triangles.extend([[ring + i, ring + j, ring + sides + j], [ring + i, ring + sides + j, ring + sides + i]]);
-        }
-    }
-    Shape::mesh(&vertices, &triangles).unwrap()
-}
-
 #[test]
 fn thin_cups_nest_and_sleep() {
-    let (mut world, shape, rng) = (on_earth::<Vec3>(0.2, 0.5), cup(24), &mut Rng::with_seed(1));
+    let (mut world, shape, rng) = (on_earth::<Vec3>(0.2, 0.5), cup(24, CUP), &mut Rng::with_seed(1));
     let place = |i: i32| Vec3::new(0.0, 0.0, 0.003 + 0.1 * f64::from(i)) + random_vector(rng, 0.001);
     add_all(&mut world, (0..3).map(place).map(|place| at(shape.clone(), place)));
     world.add(floor(1.0));
@@ -262,7 +246,7 @@ fn threads_and_interruptions_change_no_bit() {
 
 #[test]
 fn meshes_in_contact_go_on_from_a_snapshot_with_the_same_bits() {
-    let (mut world, shape, rng) = (on_earth::<Vec3>(0.2, 0.5), cup(12), &mut Rng::with_seed(2));
+    let (mut world, shape, rng) = (on_earth::<Vec3>(0.2, 0.5), cup(12, CUP), &mut Rng::with_seed(2));
     let place = |i: i32| Vec3::new(0.0, 0.0, 0.003 + 0.03 * f64::from(i)) + random_vector(rng, 0.001);
     add_all(&mut world, (0..3).map(place).map(|place| at(shape.clone(), place)));
     world.add(floor(1.0));

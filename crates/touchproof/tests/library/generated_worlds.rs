@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use fastrand::Rng;
 use touchproof::{
-    Angular, Body, BodyId, Joint, JointKind, Mobility, Shape, Stall, StallCause, Vec2, Vec3, Vector, World,
+    Angular, Body, BodyId, Joint, JointKind, Mobility, Rot2, Rotation, Shape, Stall, StallCause, Vec2, Vec3, Vector,
+    World,
 };
 
 use crate::stage::*;
@@ -71,6 +72,23 @@ fn any_solid<V: Vector>(rng: &mut Rng, unit: f64) -> (Shape<V>, f64) {
     (shape, least)
 }
 
+/// A thin-walled cup of many pieces, within half a unit of its origin, and a bound on its thickness.
+fn thin_cup<V: Vector>(unit: f64) -> (Shape<V>, f64) {
+    let rings = [(0.22, -0.2), (0.35, 0.2), (0.31, 0.2), (0.19, -0.16)].map(|(x, y)| (x * unit, y * unit));
+    let arc =
+        |radius: f64| (0..20).map(move |i| Rot2::from_angle(0.2 * f64::from(i)).unwrap().apply(Vec2::new(radius, 0.0)));
+    let outline: Vec<_> = arc(0.4 * unit).chain(arc(0.36 * unit).rev()).collect();
+    let shape = in_dimension(&cup(8, rings)).or_else(|| in_dimension(&Shape::polygon(&outline).unwrap()));
+    (shape.unwrap(), 0.02 * unit)
+}
+
+/// An open mesh of two triangles, square to an axis. The plane has none.
+fn triangles<V: Vector>(axis: usize, half: f64) -> Option<Shape<V>> {
+    let corner = |[x, y]: [f64; 2]| Vec3::from_fn(|i| half * [0.0, x, y][(i + 3 - axis) % 3]);
+    let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(corner);
+    in_dimension(&Shape::mesh(&corners, &[[0, 1, 2], [0, 2, 3]]).unwrap())
+}
+
 impl<V: Vector> Generated<V> {
     fn new(seed: u64) -> Self {
         let rng = &mut Rng::with_seed(seed);
@@ -84,8 +102,8 @@ impl<V: Vector> Generated<V> {
         let half_side = unit * side as f64 / 2.0;
         let world = laws.accuracy(1e-4).build().unwrap();
         let mut stage = Self { world, unit, second, half_side, thicknesses: Vec::new(), has_driver: false };
-        let mut bodies = stage.add_bodies(rng, side);
-        stage.add_walls(rng);
+        let mut bodies = stage.add_bodies(rng, side, seed % 7 == 6);
+        stage.add_walls(rng, seed % 5 == 2);
         if rng.u8(..4) == 0 {
             stage.add_driver(rng);
         }
@@ -96,13 +114,14 @@ impl<V: Vector> Generated<V> {
         stage
     }
 
-    fn add_bodies(&mut self, rng: &mut Rng, side: usize) -> Vec<BodyId> {
+    fn add_bodies(&mut self, rng: &mut Rng, side: usize, has_cups: bool) -> Vec<BodyId> {
         let (ratio, speed) =
             ([0.0, 1.0, 3.0, 6.0][rng.usize(..4)], [0.0, 2.0, 2.0, 20.0][rng.usize(..4)] / self.second);
         let add = |cell: usize| {
             let place = V::from_fn(|i| (cell / side.pow(i as u32) % side) as f64 + 0.5) * self.unit
                 - V::from_fn(|_| self.half_side);
-            let (shape, thickness) = any_solid::<V>(rng, self.unit);
+            let (shape, thickness) =
+                if has_cups && rng.bool() { thin_cup(self.unit) } else { any_solid::<V>(rng, self.unit) };
             let body = Body::builder(shape).pose(random_pose(rng, place)).mass(power_of_ten(rng, 0.0, ratio));
             let body = body.velocity(random_vector::<V>(rng, speed * self.unit)).spin(random_spin::<V>(rng, speed));
             let body = match rng.u8(..16) {
@@ -117,14 +136,15 @@ impl<V: Vector> Generated<V> {
         (0..side.pow(V::DIM as u32)).map(add).collect()
     }
 
-    /// Half-spaces, thin sheets, or two tiles to a side.
-    fn add_walls(&mut self, rng: &mut Rng) {
+    /// Half-spaces, thin sheets, two tiles to a side, or triangles.
+    fn add_walls(&mut self, rng: &mut Rng, are_meshes: bool) {
         let (half, kind, thin) = (self.half_side, rng.u8(..3), 1e-3 * self.unit);
         for (axis, sense) in (0..V::DIM).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
             let outward = V::from_fn(|i| f64::from(i == axis) * sense);
             let along = V::from_fn(|i| f64::from(i == (axis + 1) % V::DIM));
             let sheet = V::from_fn(|i| if i == axis { thin } else { 2.0 * half });
             let walls = match kind {
+                _ if are_meshes && let Some(mesh) = triangles(axis, 2.0 * half) => vec![at(mesh, outward * half)],
                 0 => vec![at(Shape::half_space(-outward).unwrap(), outward * half)],
                 1 => vec![block(outward * (half + thin), sheet)],
                 _ => [-half, half].map(|by| block(outward * (half + thin) + along * by, sheet - along * half)).into(),
@@ -273,6 +293,6 @@ fn generated_worlds_in_space_keep_every_invariant() {
 /// Wedges, dead centres and pistons, which only one world in some hundreds has.
 #[test]
 fn the_hardest_worlds_keep_every_invariant() {
-    invariants_hold::<Vec2>([1036, 1129, 1327, 1421, 1443, 2920, 3321]);
-    invariants_hold::<Vec3>([1054, 1116, 1158, 1318]);
+    invariants_hold::<Vec2>([1036, 1129, 1327, 1421, 1443, 2920, 3321, 3771, 4504, 4688, 5253, 5266, 5267, 8277]);
+    invariants_hold::<Vec3>([138, 1054, 1116, 1158, 1318]);
 }

@@ -177,7 +177,7 @@ fn piles<V: Vector>(record: &mut Record) {
 
 #[test]
 fn piles_that_settle() {
-    let records = assert_golden([piles::<Vec2>, piles::<Vec3>], [0x5280ae04e97fc48e, 0x0041ec0c93374b5f]);
+    let records = assert_golden([piles::<Vec2>, piles::<Vec3>], [0x5c3e1dea49b3bc87, 0x6828dda038e0cf49]);
     assert!(records.iter().all(|record| record.sleepers > 0 && record.events[2] > 0));
 }
 
@@ -199,7 +199,7 @@ fn curved_and_concave_bodies() {
         let curved = [Shape::cylinder(0.2, 0.35), Shape::cone(0.3, 0.3), Shape::ellipsoid([0.45, 0.3, 0.2])];
         heaps(record, &[&concave_shapes().1[..], &curved.map(Result::unwrap)].concat());
     }
-    let records = assert_golden([plane, space], [0x80d359700d67a945, 0x533ee3e2eff166e1]);
+    let records = assert_golden([plane, space], [0xe193d30632147305, 0xf433758db2c8a029]);
     assert!(records.iter().all(|record| record.events[1] > 0));
 }
 
@@ -229,7 +229,7 @@ fn floors<V: Vector>(record: &mut Record) {
 
 #[test]
 fn seams_stacks_and_cradles() {
-    let records = assert_golden([floors::<Vec2>, floors::<Vec3>], [0xc69c849861960530, 0x0940e9d353512618]);
+    let records = assert_golden([floors::<Vec2>, floors::<Vec3>], [0x84474067f9ecb375, 0xe311065dbfd3dfac]);
     assert!(records.iter().all(|record| record.sleepers > 0));
 }
 
@@ -292,7 +292,7 @@ fn edited<V: Vector>(record: &mut Record) {
 
 #[test]
 fn drivers_sensors_and_edits() {
-    let records = assert_golden([edited::<Vec2>, edited::<Vec3>], [0xa008c9372e3cf98c, 0x1d009e52be68889d]);
+    let records = assert_golden([edited::<Vec2>, edited::<Vec3>], [0xb731287a74942263, 0xa8f162aec59547d4]);
     assert!(records.iter().all(|record| record.events.iter().all(|&count| count > 0)));
 }
 

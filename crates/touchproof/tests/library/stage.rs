@@ -133,3 +133,21 @@ pub fn concave_shapes_in(unit: f64) -> (Vec<Shape<Vec2>>, Vec<Shape<Vec3>>) {
     let prism = Shape::mesh(&vertices, &caps.chain(sides).collect::<Vec<_>>()).unwrap();
     (vec![Shape::polygon(&ell).unwrap(), dumbbell(unit)], vec![prism, dumbbell(unit)])
 }
+
+/// A closed mesh, from the radius and height of the outer edge of its base, its rim, and the inner edges of both.
+pub fn cup(sides: u32, rings: [(f64, f64); 4]) -> Shape<Vec3> {
+    let ring = |(radius, z): (f64, f64)| {
+        (0..sides)
+            .map(move |i| std::f64::consts::TAU * f64::from(i) / f64::from(sides))
+            .map(move |a| [radius * libm::cos(a), radius * libm::sin(a), z])
+    };
+    let vertices: Vec<_> = rings.into_iter().flat_map(ring).chain([0, 3].map(|i| [0.0, 0.0, rings[i].1])).collect();
+    let mut triangles = Vec::new();
+    for (i, j) in (0..sides).map(|i| (i, (i + 1) % sides)) {
+        triangles.extend([[4 * sides, j, i], [4 * sides + 1, 3 * sides + i, 3 * sides + j]]);
+        for ring in [0, sides, 2 * sides] {
+            triangles.extend([[ring + i, ring + j, ring + sides + j], [ring + i, ring + sides + j, ring + sides + i]]);
+        }
+    }
+    Shape::mesh(&vertices, &triangles).unwrap()
+}

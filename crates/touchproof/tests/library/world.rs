@@ -11,7 +11,7 @@ use crate::support::random_solid;
 /// What chaotic runs must end in on every CPU. A change that rounds differently moves them: then check the other
 /// tests, and copy the new values here.
 const GOLDEN_GASES: [u64; 2] = [0x8af63bef60af808c, 0x95cbfbf1c5074d60];
-pub const GOLDEN_PILES: [u64; 2] = [0xf5c0ff9d3aa55d63, 0x444f263e9760190a];
+pub const GOLDEN_PILES: [u64; 2] = [0x7e4bf6deb463842c, 0x1e5b76e825124bbd];
 
 /// Balls, capsules, boxes and hulls whose origins are not their centres of mass.
 pub fn mixed_gas<V: Vector>(seed: u64, side: usize, gravity: f64) -> World<V> {

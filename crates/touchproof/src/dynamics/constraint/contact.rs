@@ -16,8 +16,8 @@ pub(crate) struct ContactConstraint<V> {
     pub target: V,
     /// How much faster it could close and leave only a tolerated overlap.
     pub slack: f64,
-    /// For the position solve: how far it must open, or minus how far it may close.
-    pub min_displacement: f64,
+    /// Whether it is deeper than the slop.
+    pub is_overlapping: bool,
     /// On the second body.
     pub impulse: V,
     /// The relative velocity that a unit impulse along the normal makes.

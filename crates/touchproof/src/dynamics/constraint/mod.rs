@@ -6,6 +6,7 @@
 mod cholesky;
 mod contact;
 mod newton;
+mod positions;
 mod row;
 mod sweeps;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod tests;
 
 pub(super) use contact::ContactConstraint;
 use newton::Newton;
+pub(super) use positions::PositionConstraint;
 pub(super) use row::Row;
 
 use super::body::{InverseInertia, Twist};
@@ -54,6 +56,8 @@ pub(super) struct Problem<V: Vector> {
     free: Vec<(Twist<V>, InverseInertia<V>)>,
     pub contacts: Vec<ContactConstraint<V>>,
     pub rows: Vec<Row<V>>,
+    /// For the position solve. Unlike `contacts`, they include the points that are left to impacts.
+    pub points: Vec<PositionConstraint<V>>,
     /// Scratch space for the sweeps.
     history: Vec<[Twist<V>; 2]>,
     newton: Newton,
@@ -65,6 +69,7 @@ impl<V: Vector> Problem<V> {
         self.free.clear();
         self.contacts.clear();
         self.rows.clear();
+        self.points.clear();
     }
 
     /// Returns the body's place.
@@ -115,11 +120,7 @@ impl<V: Vector> Problem<V> {
             let excess = contact.excess_velocity(&self.states).dot(contact.normal);
             if contact.impulse == V::ZERO { -excess } else { excess.abs() }
         };
-        self.contacts
-            .iter()
-            .filter(|contact| !only_overlapping || contact.min_displacement > 0.0)
-            .map(error)
-            .fold(0.0, larger)
+        self.contacts.iter().filter(|contact| !only_overlapping || contact.is_overlapping).map(error).fold(0.0, larger)
     }
 
     /// Whether Newton's impulses prove that the constraints cannot be met, even if each contact may close faster by its

@@ -53,7 +53,8 @@ impl<V: Vector> Problem<V> {
 }
 
 impl<V: Vector> ActiveSet<'_, V> {
-    fn speed(&self) -> f64 {
+    /// The fastest that an active point moves.
+    pub fn speed(&self) -> f64 {
         self.active.iter().map(|&i| self.points[i].relative_velocity(self.bodies).norm_l1()).fold(0.0, larger)
     }
 

@@ -148,7 +148,8 @@ impl<V: Vector> ImpactSolver<V> {
             let is_elastic = || reflections.points.iter().all(|point| point.is_elastic() || point.reflections == 0);
             if !is_spent && !reflections.is_endless() {
                 if !reflections.reflect() {
-                    return Ok(Ending::LeftToStep { speed: reflections.closing_speed() });
+                    self.mark_struck(view.bodies);
+                    return Ok(Ending::LeftToStep { speed: self.reflections.closing_speed() });
                 }
             } else if !is_elastic() {
                 return Ok(Ending::LeftToStep { speed: reflections.closing_speed() });

@@ -7,7 +7,7 @@
 
 use super::compression::Magnitudes;
 use super::impulse::{ActiveSet, ImpactBody, ImpactPoint, ImpactRow, Losses};
-use crate::dynamics::constraint::Problem;
+use crate::dynamics::constraint::{MAX_LEVERAGE, Problem};
 use crate::math::{Vector, larger};
 
 /// The reflections are taken not to end once a point with losses has had this many, and an elastic one this many. A light
@@ -97,7 +97,7 @@ impl<V: Vector> Reflections<V> {
             && !self.points.iter().all(ImpactPoint::is_elastic)
         {
             let losses = self.round().apply_compression(1.0);
-            self.losses += losses;
+            self.losses += losses.unwrap_or_default();
         }
     }
 
@@ -113,7 +113,7 @@ impl<V: Vector> Reflections<V> {
         self.active.iter().map(|&i| self.points[i].relative_velocity(&self.bodies).length()).fold(0.0, larger)
     }
 
-    /// Reflects the active points. Returns false if joints keep that from changing anything.
+    /// Reflects the active points. Returns false if joints or a kinematic body keep that from changing anything.
     #[inline]
     pub fn reflect(&mut self) -> bool {
         let Some(&first) = self.active.first() else { return true };
@@ -126,6 +126,7 @@ impl<V: Vector> Reflections<V> {
         self.active.iter().for_each(|&i| self.points[i].reflections += 1);
         let mut round = self.round();
         let losses = if is_uniform { round.apply_compression(1.0 + restitution) } else { round.compress_and_restore() };
+        let Some(losses) = losses else { return false };
         // What an elastic bounce takes is round-off, and the ledger should show it as imbalance.
         if !is_uniform || restitution < 1.0 {
             self.losses += losses;
@@ -144,9 +145,10 @@ impl<V: Vector> ImpactPoint<V> {
 impl<V: Vector> ActiveSet<'_, V> {
     /// Applies a multiple of the frictionless impulses that just stop the points: one plus the restitution.
     ///
-    /// Their scale is worked out afresh from the energy, so twice them conserves it however well the solve converged.
+    /// Their scale is worked out afresh from the energy, so twice them conserves it however well the solve converged. If a
+    /// kinematic body crushes the others, nothing is applied.
     #[inline]
-    fn apply_compression(&mut self, multiple: f64) -> Losses {
+    fn apply_compression(&mut self, multiple: f64) -> Option<Losses> {
         if !self.rows.is_empty() {
             self.try_jointed_compression(false);
         } else if self.active.len() == 1 {
@@ -157,12 +159,21 @@ impl<V: Vector> ActiveSet<'_, V> {
         }
         let (linear, square) = self.trial_energy();
         let scale = -multiple * linear / square;
-        self.commit(if scale.is_finite() { scale.max(0.0) } else { 0.0 })
+        (!self.is_crushing(scale)).then(|| self.commit(if scale.is_finite() { scale.max(0.0) } else { 0.0 }))
+    }
+
+    /// Whether the impulses on trial show that the bodies could give way to a kinematic one only at a boundless speed.
+    #[inline]
+    fn is_crushing(&self, scale: f64) -> bool {
+        let bodies = || self.active.iter().flat_map(|&index| self.points[index].bodies).map(|body| &self.bodies[body]);
+        self.active.len() > 1
+            && bodies().any(|body| body.inverse_inertia.mass == 0.0 && body.twist.speed_within(1.0) > 0.0)
+            && bodies().map(|body| body.trial.velocity.length()).fold(0.0, larger) * scale > MAX_LEVERAGE * self.speed()
     }
 
     /// With friction or mixed restitution: a compression phase that stops the points, then a restitution phase that
     /// gives back no more energy than the energetic coefficients allow.
-    fn compress_and_restore(&mut self) -> Losses {
+    fn compress_and_restore(&mut self) -> Option<Losses> {
         let has_friction = self.active.iter().any(|&i| self.points[i].friction > 0.0);
         if self.rows.is_empty() {
             let magnitudes = self.frictionless_compression();
@@ -174,7 +185,7 @@ impl<V: Vector> ActiveSet<'_, V> {
             self.try_jointed_compression(true);
         }
         let (linear, square) = self.trial_energy();
-        if !(linear < 0.0 && square > 0.0) {
+        if !(linear < 0.0 && square > 0.0) || self.is_crushing(1.0) {
             return self.apply_compression(1.0);
         }
         let scale = (-2.0 * linear / square).min(1.0);
@@ -198,6 +209,6 @@ impl<V: Vector> ActiveSet<'_, V> {
         let (linear, square) = self.trial_energy();
         let most = ((linear * linear + 2.0 * square * allowed).sqrt() - linear) / square;
         losses += self.commit(if most.is_finite() { most.clamp(0.0, 1.0) } else { 0.0 });
-        losses
+        Some(losses)
     }
 }

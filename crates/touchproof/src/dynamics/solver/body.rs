@@ -177,10 +177,16 @@ impl<V: Vector> SolverBody<V> {
         let (record, gravity) = (view.bodies.record(self.index), view.settings.gravity());
         let (free, is_held) = (record.free_acceleration(gravity), self.is_jointed || self.is_damped);
         let mut state = BodyState { center: self.state.center + self.correction.velocity, ..self.state };
-        if self.correction.spin != V::Spin::default() {
-            state.rotation = V::Rotation::from_angle(self.correction.spin).unwrap_or_default() * state.rotation;
-        }
         state.angular_momentum = self.momentum_at(view, self.after.spin);
+        if self.correction.spin != V::Spin::default() {
+            let turn = V::Rotation::from_angle(self.correction.spin).unwrap_or_default();
+            state.rotation = turn * state.rotation;
+            // Its angular momentum turns with it. Otherwise a needle would be set spinning about its own axis.
+            if !record.body.inertia.is_isotropic() {
+                state.angular_momentum =
+                    V::Spin::from_axis(turn.apply(V::from_3d(state.angular_momentum.to_axis())).to_3d());
+            }
+        }
         let (acceleration, torque) = if self.falls_asleep {
             Default::default()
         } else if is_held {

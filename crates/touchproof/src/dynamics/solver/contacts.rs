@@ -5,7 +5,7 @@ use super::corrections::SUNK;
 use super::island::Island;
 use super::joints::{RowRole, RowSource};
 use crate::dynamics::body::{BodyMap, BodyMode};
-use crate::dynamics::constraint::{ContactConstraint, Row};
+use crate::dynamics::constraint::{ContactConstraint, PositionConstraint, Row};
 use crate::dynamics::contact::{Carrier, MAX_ROTATION, ManifoldPoint, PersistentManifold};
 use crate::dynamics::ledger::{Ledger, Totals};
 use crate::dynamics::view::View;
@@ -25,8 +25,6 @@ pub(super) struct ContactSource<V> {
     is_lossy: bool,
     /// What conveyors add to the sliding velocity.
     belt: V,
-    /// How far a correction of position may close it.
-    pub max_closing: f64,
 }
 
 /// What the bodies' turning adds to the mean relative velocity at a point, over a step.
@@ -110,15 +108,19 @@ impl<V: Vector> Island<V> {
             let force = std::mem::take(&mut point.warm_start_force);
             let arrives = point.gap + parting * step <= slop;
             depth = larger(depth, -point.gap);
+            let min_displacement = if point.gap < -slop {
+                smaller(-BAUMGARTE * (point.gap + slop / 2.0), MAX_CORRECTION * scales.thickness)
+            } else {
+                -larger(point.gap + slop / 2.0, 0.0)
+            };
+            let (arms, max_closing) = (point.arms, larger(point.gap + SUNK * scales.thickness, 0.0));
+            self.problem.points.push(PositionConstraint { bodies: slots, arms, normal, min_displacement, max_closing });
             // A fast point is left to an impact. So is an elastic one with a gap, since a speculative contact would take
             // its energy.
             let is_fast = arrives && -parting > tolerance.speed && !absorbs;
             if is_fast || (is_elastic && point.gap > slop) {
                 manifold.awaits_impact |= arrives;
-                // Impacts correct no overlap, so a point that has sunk in stays, for the position solve alone.
-                if point.gap > -SUNK * scales.thickness {
-                    continue;
-                }
+                continue;
             }
             let mut contact = ContactConstraint::new(slots, point.arms, normal, friction, &self.problem.states);
             // An elastic contact reverses its speed: with a mean speed of zero, its impulse does no work.
@@ -126,28 +128,15 @@ impl<V: Vector> Island<V> {
             let bend = if point.carrier == Carrier::Material { chord.dot(normal) } else { 0.0 };
             let min_speed = if is_elastic { -parting } else { -larger(point.gap - REST_GAP * slop, 0.0) / step - bend };
             let across = |vector: V| vector - normal * vector.dot(normal);
-            let min_speed = if is_fast { 4.0 * parting } else { min_speed };
             contact.target = normal * min_speed;
             if friction > 0.0 {
                 contact.target -= across(belt + chord);
             }
             contact.slack = larger(min_speed + larger(point.gap + slop, 0.0) / step, 0.0);
-            contact.min_displacement = if point.gap < -slop {
-                smaller(-BAUMGARTE * (point.gap + slop / 2.0), MAX_CORRECTION * scales.thickness)
-            } else {
-                -larger(point.gap + slop / 2.0, 0.0)
-            };
-            contact.impulse = if is_fast { V::ZERO } else { force * own.interval };
+            (contact.is_overlapping, contact.impulse) = (point.gap < -slop, force * own.interval);
             self.problem.contacts.push(contact);
-            let max_closing = larger(point.gap + SUNK * scales.thickness, slop);
             let (point, is_lossy) = (place as u32, !is_elastic);
-            self.contact_sources.push(ContactSource {
-                manifold: number,
-                point,
-                is_lossy,
-                belt: across(belt),
-                max_closing,
-            });
+            self.contact_sources.push(ContactSource { manifold: number, point, is_lossy, belt: across(belt) });
             if theirs.mode == BodyMode::Kinematic {
                 self.driver_speed = larger(self.driver_speed, theirs_there.length());
             }

@@ -14,45 +14,78 @@ pub(super) const MAX_DISPLACEMENT: f64 = 0.1;
 /// A point that is this fraction of thickness deep has sunk in.
 pub(super) const SUNK: f64 = 0.04;
 const SWEEPS: (usize, usize) = (8, 40);
-/// Scaling two bodies down can spoil their other contacts. In the last of these passes, such bodies are left where they are.
-const PASSES: usize = 4;
+/// Scaling two bodies down can spoil their other contacts. After this many passes, such bodies are left where they are.
+const PASSES: usize = 5;
 
 impl<V: Vector> Island<V> {
     /// Leaves each body's displacement in the problem, in place of its velocity.
     pub fn correct_positions(&mut self, view: &View<'_, V>, bodies: &[SolverBody<V>]) {
-        let count = self.problem.contacts.len() + self.problem.rows.len();
+        self.favour_sunk_points();
+        let count = self.problem.points.len() + self.problem.rows.len();
         self.problem.solve_positions((BUDGET / count.max(1)).clamp(SWEEPS.0, SWEEPS.1));
+        let mut scales = vec![1.0; self.size];
         for slot in 0..self.size {
             let body = &bodies[self.places[slot] as usize];
             let wanted = self.problem.states[slot].twist.speed_within(body.core_radius);
             let excess = wanted / body.room_among_outsiders(view, smaller(wanted, body.max_displacement));
             // With extreme inertias a correction can overflow. It is then left out.
             if wanted != 0.0 && (excess > 1.0 || excess.is_nan()) {
-                self.scale_correction(slot, if excess.is_finite() { excess.recip() } else { 0.0 });
+                self.scale_correction(&mut scales, slot, if excess.is_finite() { excess.recip() } else { 0.0 });
             }
         }
-        for pass in 1.. {
-            let mut is_harmless = true;
-            for place in 0..self.problem.contacts.len() {
-                let (contact, most) = (&self.problem.contacts[place], self.contact_sources[place].max_closing);
-                let closing = -contact.relative_velocity(|slot| self.problem.states[slot].twist).dot(contact.normal);
-                if closing > most {
-                    let (slots, factor) = (contact.bodies, if pass < PASSES { 0.9 * most / closing } else { 0.0 });
-                    let count = if self.joints.is_empty() { 2 } else { 1 };
-                    slots[..count].iter().for_each(|&slot| self.scale_correction(slot as usize, factor));
-                    is_harmless = false;
-                }
-            }
-            if is_harmless {
-                return;
-            }
+        let mut passes = 0;
+        while !self.scale_harmful_corrections(&mut scales, passes >= PASSES) {
+            passes += 1;
         }
     }
 
+    /// A body that has sunk into a thin one is corrected no faster elsewhere, since the thin one could not follow.
+    fn favour_sunk_points(&mut self) {
+        let mut limits = vec![f64::INFINITY; self.places.len()];
+        for point in self.problem.points.iter().filter(|point| point.max_closing == 0.0) {
+            for slot in point.bodies.map(|slot| slot as usize).into_iter().filter(|&slot| slot < self.size) {
+                limits[slot] = smaller(limits[slot], point.min_displacement);
+            }
+        }
+        for point in self.problem.points.iter_mut().filter(|point| point.max_closing > 0.0) {
+            let limits = point.bodies.map(|slot| limits[slot as usize]);
+            point.min_displacement = smaller(point.min_displacement, smaller(limits[0], limits[1]));
+        }
+    }
+
+    /// One pass over the points that the corrections close too far. Returns whether there were none.
+    fn scale_harmful_corrections(&mut self, scales: &mut [f64], gives_up: bool) -> bool {
+        let mut is_harmless = true;
+        for place in 0..self.problem.points.len() {
+            let point = self.problem.points[place];
+            let closing = -point.opening(&self.problem.states);
+            if closing > point.max_closing {
+                is_harmless = false;
+                let [a, b] = point.bodies.map(|slot| slot as usize);
+                // Two bodies that were scaled differently are first scaled alike, which is how they were solved.
+                if !gives_up && b < self.size && scales[a] != scales[b] {
+                    let (further, other) = if scales[a] > scales[b] { (a, b) } else { (b, a) };
+                    let factor = scales[other] / scales[further];
+                    self.scale_correction(scales, further, factor);
+                    scales[further] = scales[other];
+                    continue;
+                }
+                let factor = if gives_up { 0.0 } else { 0.9 * point.max_closing / closing };
+                self.scale_correction(scales, a, factor);
+                if b < self.size && self.joints.is_empty() {
+                    self.scale_correction(scales, b, factor);
+                }
+            }
+        }
+        is_harmless
+    }
+
     /// The bodies of a mechanism are all scaled alike, or the corrections would open its joints.
-    fn scale_correction(&mut self, slot: usize, factor: f64) {
-        for state in &mut self.problem.states[if self.joints.is_empty() { slot..slot + 1 } else { 0..self.size }] {
-            state.twist = if factor > 0.0 { Twist::default().plus(&state.twist, factor) } else { Twist::default() };
+    fn scale_correction(&mut self, scales: &mut [f64], slot: usize, factor: f64) {
+        for slot in if self.joints.is_empty() { slot..slot + 1 } else { 0..self.size } {
+            let twist = &mut self.problem.states[slot].twist;
+            *twist = if factor > 0.0 { Twist::default().plus(twist, factor) } else { Twist::default() };
+            scales[slot] *= factor;
         }
     }
 }
@@ -80,9 +113,11 @@ impl<V: Vector> SolverBody<V> {
         distance
     }
 
-    /// Keeps its correction from carrying it far into a neighbour whose unlisted points are this far off.
+    /// Keeps its correction from carrying it far into a neighbour whose unlisted points are this far off. Each of the two
+    /// gets half of the room.
     #[inline]
     pub fn limit_displacement(&mut self, thickness: f64, clearance: f64) {
-        self.max_displacement = smaller(self.max_displacement, MAX_DISPLACEMENT * thickness + larger(clearance, 0.0));
+        self.max_displacement =
+            smaller(self.max_displacement, (MAX_DISPLACEMENT * thickness + larger(clearance, 0.0)) / 2.0);
     }
 }

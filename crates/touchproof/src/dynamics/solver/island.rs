@@ -148,7 +148,7 @@ impl<V: Vector> Island<V> {
         }
         self.take_velocities();
 
-        self.has_corrections |= self.problem.contacts.iter().any(|contact| contact.min_displacement > 0.0);
+        self.has_corrections |= self.problem.points.iter().any(|point| point.min_displacement > 0.0);
         if self.has_corrections {
             self.correct_positions(view, bodies);
         }

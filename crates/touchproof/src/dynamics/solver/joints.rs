@@ -211,9 +211,12 @@ impl<V: Vector> Island<V> {
         }
         if error > FAILED * holds || outcome == Outcome::Rough || self.energy_ratio() > MAX_GAIN {
             // Near a dead centre the end of the step may have no solution, or only a violent one. The velocities are then
-            // projected on the joints, which cannot add energy, and the next position solve takes the error.
+            // projected on the joints and contacts, which cannot add energy, and the next position solve takes the error.
             for row in self.problem.rows.iter_mut().filter(|row| row.is_rigid()) {
                 row.target = if row.bounds == Row::<V>::PUSH { smaller(row.min_displacement, 0.0) / step } else { 0.0 };
+            }
+            for contact in &mut self.problem.contacts {
+                contact.target -= contact.normal * larger(contact.target.dot(contact.normal), 0.0);
             }
             self.problem.restart();
             start(&mut self.problem);
