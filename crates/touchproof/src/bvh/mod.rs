@@ -7,4 +7,4 @@ mod static_tree;
 
 pub(crate) use dynamic_tree::{DynamicTree, PairVisitor};
 pub(crate) use ray_tree::{LocalRay, PACKET, RayTree};
-pub(crate) use static_tree::{Boxes, F64x4, Front, STOP, StaticTree, TreeSweep};
+pub(crate) use static_tree::{Boxes, F64x4, Front, STOP, StaticTree, Tangent, TreeSweep};

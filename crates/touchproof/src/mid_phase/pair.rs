@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use super::bounding_plane::BoundingPlane;
 use super::facet_filter::{Element, least_distance};
 use super::traverse::{PlacedPart, size_and_error_bound};
-use crate::bvh::StaticTree;
-use crate::math::{Frame, Vector};
-use crate::narrow_phase::{ConvexPair, Separation};
-use crate::shape::{PartShape, Surface};
+use crate::bvh::{StaticTree, Tangent};
+use crate::math::{Frame, Vec3, Vector};
+use crate::narrow_phase::{ConvexPair, Separation, direction_to};
+use crate::shape::{Convex, PartShape, Surface};
 
 pub(super) struct CompositePair<'a, V: Vector> {
     /// The shape of `a`.
@@ -78,8 +78,21 @@ impl<'a, V: Vector> CompositePair<'a, V> {
             return plane.near_items(a, self.error_bound, limit, &mut |item| visit(item, 0));
         }
         let b = b.map_or_else(|| Cow::Owned(StaticTree::single(&self.b.shape.core_bounds())), Cow::Borrowed);
-        let radius = self.b.shape.radius();
-        a.pairs(&b, &self.b_in_a, self.error_bound, limit + radius, &mut |i, j| visit(i, j) + radius);
+        let (radius, tangent) = (self.b.shape.radius(), self.tangents());
+        let b = (&*b, tangent.as_ref().map(|tangent| tangent as Tangent<'_>));
+        a.pairs_with_tangent(b, &self.b_in_a, self.error_bound, limit + radius, &mut |i, j| visit(i, j) + radius);
+    }
+
+    /// The [`Tangent`] of the core of `b`, if it is convex and its box may fit it loosely.
+    #[inline(always)]
+    pub fn tangents(&self) -> Option<impl Fn(Vec3) -> Option<(Vec3, f64)>> {
+        let is_loose = |convex: &&Convex<V>| convex.core.as_cuboid().is_none() && convex.core.as_point().is_none();
+        let (convex, frame) = (self.b.shape.as_convex().filter(is_loose)?, &self.b_in_a);
+        Some(move |point: Vec3| {
+            let local = direction_to(convex, frame.unapply(V::from_3d(point)))?;
+            let normal = frame.rotation.apply(local);
+            Some((normal.to_3d(), convex.core.support(local).dot(local) + frame.origin.dot(normal)))
+        })
     }
 
     /// A facet of `b`, or all of it if it is convex.

@@ -6,7 +6,7 @@ use super::bounding_plane::BoundingPlane;
 use super::extent::extent_error;
 use super::pair::CompositePair;
 use super::traverse::{PlacedPart, parts_tree};
-use crate::bvh::{STOP, StaticTree, TreeSweep};
+use crate::bvh::{STOP, StaticTree, Tangent, TreeSweep};
 use crate::exact::PAIR_ERROR;
 use crate::math::{Frame, Matrix, Vector, VectorExt, larger};
 use crate::narrow_phase::ConvexPair;
@@ -57,6 +57,7 @@ pub(crate) fn swept_pieces<V: Vector>(
     let sweep = TreeSweep {
         heading: own.rotation.unapply(heading).to_3d(),
         padding: padding + a_radius + b_radius + error_bound,
+        tangent: None,
     };
     a_tree.swept_pairs(&b_tree, &b_in_a, sweep, range, &mut |i, j| offer(&mut range, [i, j]));
 }
@@ -80,7 +81,9 @@ impl<V: Vector> CompositePair<'_, V> {
                 |range: f64| if range >= 0.0 { range * larger(heading.dot(plane.up) + PAIR_ERROR, 0.0) } else { STOP };
             plane.near_items(&self.surface.tree, padding, rise(first_range), &mut |facet| rise(offer(facet, 0)));
         } else {
-            let sweep = TreeSweep { heading: heading.to_3d(), padding: padding + self.b.shape.radius() };
+            let tangent = self.tangents();
+            let tangent = tangent.as_ref().map(|tangent| tangent as Tangent<'_>);
+            let sweep = TreeSweep { heading: heading.to_3d(), padding: padding + self.b.shape.radius(), tangent };
             let other = self.b.shape.as_surface().map_or_else(
                 || Cow::Owned(StaticTree::single(&self.b.shape.core_bounds())),
                 |other| Cow::Borrowed(&other.tree),

@@ -41,7 +41,7 @@ pub(crate) use linear_cast::{AIMED_GAP, ARRIVED_GAP, LinearCast, SLOPE_ERROR};
 pub use manifold::Patch;
 pub(crate) use manifold::add_manifold;
 pub(crate) use pair::{ConvexPair, TINY};
-pub(crate) use point::contains;
+pub(crate) use point::{contains, direction_to};
 pub use proof::{Proof, ProofStep};
 pub(crate) use proof_check::{Extent, check_simplex, proof_point};
 pub use ray::{Ray, RayHit};

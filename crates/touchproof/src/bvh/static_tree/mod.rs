@@ -8,12 +8,14 @@ mod front;
 mod lanes;
 mod pairs;
 mod sweep;
+mod tangent;
 
 use crate::math::{Aabb, Vec3, Vector, VectorExt, power_of_two};
 pub(crate) use front::Front;
 pub(crate) use lanes::F64x4;
 use lanes::WIDTH;
 pub(crate) use sweep::TreeSweep;
+pub(crate) use tangent::Tangent;
 
 /// The limit that ends a search.
 pub(crate) const STOP: f64 = f64::NEG_INFINITY;

@@ -1,7 +1,7 @@
 //! Simultaneous descent of two trees, to find the pairs of items that are near each other.
 
 use super::lanes::F64x4;
-use super::{Cell, ITEM, SMALLEST_UNIT, StaticNode, StaticTree};
+use super::{Cell, ITEM, SMALLEST_UNIT, StaticNode, StaticTree, Tangent};
 use crate::math::{Frame, Matrix, Vec3, Vector, VectorExt, power_of_two, smaller};
 
 /// Added to the length of an axis, so that one whose square underflows shows no gap.
@@ -21,6 +21,9 @@ pub(super) struct View<'a> {
 pub(super) trait PairScore {
     /// `side` is 0 where the node is the first tree's.
     fn score(&self, side: usize, view: &View<'_>, node: &StaticNode, other: &Cell) -> F64x4;
+
+    /// The least scores of boxes that are this far above a plane, which the other box's item lies below.
+    fn score_of_gaps(&self, gaps: F64x4, normal: Vec3) -> F64x4;
 }
 
 /// Scores by distance.
@@ -30,6 +33,11 @@ impl<const FAR: bool> PairScore for Gap<FAR> {
     #[inline(always)]
     fn score(&self, _: usize, view: &View<'_>, node: &StaticNode, other: &Cell) -> F64x4 {
         view.gaps::<FAR>(node, other)
+    }
+
+    #[inline(always)]
+    fn score_of_gaps(&self, gaps: F64x4, _: Vec3) -> F64x4 {
+        gaps
     }
 }
 
@@ -137,23 +145,35 @@ impl StaticTree {
         limit: f64,
         visit: &mut dyn FnMut(usize, usize) -> f64,
     ) {
+        self.pairs_with_tangent((other, None), other_frame, error_bound, limit, visit);
+    }
+
+    /// The same, where `other` may be the single box of a convex shape that has these tangents.
+    #[inline]
+    pub fn pairs_with_tangent<V: Vector>(
+        &self,
+        other: (&Self, Option<Tangent<'_>>),
+        other_frame: &Frame<V>,
+        error_bound: f64,
+        limit: f64,
+        visit: &mut dyn FnMut(usize, usize) -> f64,
+    ) {
         self.pairs_in_space(other, &in_space(other_frame), error_bound, limit, visit);
     }
 
     fn pairs_in_space(
         &self,
-        other: &Self,
+        (other, tangent): (&Self, Option<Tangent<'_>>),
         other_frame: &Frame<Vec3>,
         error_bound: f64,
         limit: f64,
         visit: &mut dyn FnMut(usize, usize) -> f64,
     ) {
         let mut descent = self.descent(other, other_frame, error_bound, visit);
-        let scaled = descent.scaled(limit);
         if limit > 0.0 {
-            descent.enter(&Gap::<true>, &self.root, &other.root, scaled);
+            descent.start(&Gap::<true>, [self, other], tangent, limit);
         } else {
-            descent.enter(&Gap::<false>, &self.root, &other.root, scaled);
+            descent.start(&Gap::<false>, [self, other], tangent, limit);
         }
     }
 

@@ -5,11 +5,13 @@
 
 use super::lanes::F64x4;
 use super::pairs::{BoxPairs, PairScore, View, dot, in_space};
-use super::{Cell, SMALLEST_UNIT, StaticNode, StaticTree};
-use crate::math::{Frame, Matrix, Vec3, Vector, VectorExt, power_of_two};
+use super::{Cell, SMALLEST_UNIT, StaticNode, StaticTree, Tangent};
+use crate::math::{Frame, Matrix, Vec3, Vector, VectorExt, larger, power_of_two};
 
 /// A motion along an axis is taken to be at least this fast, so that its reciprocal is finite.
 const SLOWEST: f64 = power_of_two(-400);
+/// More than the error of the scalar product of two unit vectors.
+const SPEED_ERROR: f64 = power_of_two(-48);
 
 /// The other tree's motion as one tree sees it.
 struct SweptView {
@@ -22,6 +24,7 @@ struct SweptView {
 /// Scores boxes by the travel after which they first come within the padding.
 struct EntryTravel {
     views: [SweptView; 2],
+    heading: Vec3,
     padding: f64,
 }
 
@@ -57,15 +60,23 @@ impl PairScore for EntryTravel {
         let apart = beside.max(enters.positive() - leaves);
         enters.zip(apart, |enters, apart| if apart > 0.0 { f64::INFINITY } else { enters })
     }
+
+    #[inline(always)]
+    fn score_of_gaps(&self, gaps: F64x4, normal: Vec3) -> F64x4 {
+        let per_speed = larger(self.heading.dot(normal) + SPEED_ERROR, SLOWEST).recip();
+        (gaps - self.padding).map(|gap| if gap > 0.0 { gap * per_speed } else { f64::NEG_INFINITY })
+    }
 }
 
 /// How the second of two trees moves, in the frame of the first.
 #[derive(Clone, Copy)]
-pub(crate) struct TreeSweep {
+pub(crate) struct TreeSweep<'t> {
     /// Unit, or zero.
     pub heading: Vec3,
     /// Boxes meet within this distance. It covers the error of the frame, and 100u of the pair's size.
     pub padding: f64,
+    /// If the second tree is the single box of a convex shape, that shape's at the start.
+    pub tangent: Option<Tangent<'t>>,
 }
 
 impl StaticTree {
@@ -76,7 +87,7 @@ impl StaticTree {
         &self,
         other: &Self,
         other_frame: &Frame<V>,
-        sweep: TreeSweep,
+        sweep: TreeSweep<'_>,
         limit: f64,
         visit: &mut dyn FnMut(usize, usize) -> f64,
     ) {
@@ -87,14 +98,14 @@ impl StaticTree {
         &self,
         other: &Self,
         other_frame: &Frame<Vec3>,
-        TreeSweep { heading, padding }: TreeSweep,
+        TreeSweep { heading, padding, tangent }: TreeSweep<'_>,
         limit: f64,
         visit: &mut dyn FnMut(usize, usize) -> f64,
     ) {
         let mut descent = self.descent(other, other_frame, 0.0, visit);
         let [own, theirs] = [&descent.views[0].other_axes, &descent.views[1].other_axes];
         let views = [SweptView::new(heading, own), SweptView::new(-own.unapply(heading), theirs)];
-        let scorer = EntryTravel { views, padding: (padding + SMALLEST_UNIT) * descent.per_size };
-        descent.enter(&scorer, &self.root, &other.root, descent.scaled(limit));
+        let scorer = EntryTravel { views, heading, padding: (padding + SMALLEST_UNIT) * descent.per_size };
+        descent.start(&scorer, [self, other], tangent, limit);
     }
 }

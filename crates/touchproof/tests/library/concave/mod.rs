@@ -2,6 +2,7 @@
 
 mod contact;
 mod depth;
+mod loose_boxes;
 pub mod made;
 mod meshes;
 mod pairs;

@@ -87,6 +87,11 @@ impl<V: Vector> Shape<V> {
 }
 
 impl<V: Vector> Quadric<V> {
+    /// For an ellipsoid, the normal of the similar one that passes through a point. It is not of unit length.
+    pub fn gradient(&self, point: V) -> Option<V> {
+        (self.kind == QuadricKind::Ellipsoid).then(|| point.zip(self.to_ball, |x, factor| x * factor * factor))
+    }
+
     /// In 3D, a local axis about which it is round.
     pub fn axis_of_revolution(&self) -> Option<usize> {
         let first = if self.kind == QuadricKind::Ellipsoid { 0 } else { 2 };
