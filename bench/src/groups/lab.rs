@@ -75,7 +75,9 @@ fn run(run: &mut Run) -> Result<()> {
     let (mut socket, _) = tungstenite::client(format!("ws://{address}/socket"), stream)?;
     for (case, grid) in [("1,000 discs", [40, 25]), ("10,000 discs", [125, 80])] {
         if run.wants(case) {
-            ask(&mut socket, format!("gas\0{}", gas(grid)).into_bytes().into())?;
+            let scene = gas(grid).to_string();
+            let request = json!({"type": "load_files", "files": [{"name": "gas", "size": scene.len()}]});
+            ask(&mut socket, format!("{request}\0{scene}").into_bytes().into())?;
             run.report(row(case, &mut socket, json!({"type": "world"}))?)?;
         }
     }

@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+pub use touchproof_check::STANDARD_INPUT;
 use touchproof_io::{Document, Error, Loader, Records, scenes};
-
-pub const STANDARD_INPUT: &str = "standard input";
 
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")

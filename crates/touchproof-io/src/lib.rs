@@ -33,7 +33,7 @@ pub use error::suggestion;
 pub use error::{Error, Result};
 pub use formats::{FileOptions, FileParts, Loader, Mesh, Part, Polygon, Unit, UpAxis};
 #[doc(hidden)]
-pub use formats::{names_shape_file, read_step_with};
+pub use formats::{FileSet, names_shape_file, read_step_with};
 pub use json::{Document, Record, Records};
 pub use runner::{AnySimulation, Simulation, Table, TableKind, ledger_json, scenes};
 pub use touchproof_render::{Animation, Figure, Picture};

@@ -5,4 +5,8 @@ import { share } from "./harness.js";
 share();
 await import("./pair.js");
 await import("./world.js");
+await import("./work.js");
+await import("./load.js");
+await import("./check.js");
+await import("./phone.js");
 await import("./shading.js");

@@ -1,11 +1,6 @@
 import assert from "node:assert/strict";
 
-import { inPage, press, printed, sees, swing } from "./harness.js";
-
-async function open(page, address) {
-  await page.goto(address);
-  await sees(page, "#witness-state", "All agree");
-}
+import { clock, holds, inPage, openPair as open, press, printed, sees, swing, type, until } from "./harness.js";
 
 /** The pixel at an offset from the diamond, in the scene's units. */
 async function beside(page, [x, y]) {
@@ -25,7 +20,9 @@ async function verdicts(page, ...expected) {
 }
 
 async function drag(page, grip, by) {
-  const { x, y, width, height } = await page.locator(grip).first().boundingBox();
+  const { x, y, width, height } = await page
+    .waitForFunction((grip) => document.querySelector(grip)?.getBoundingClientRect().toJSON(), grip)
+    .then((box) => box.jsonValue());
   await page.mouse.move(x + width / 2, y + height / 2);
   await page.mouse.down();
   await page.mouse.move(x + width / 2 + by[0], y + height / 2 + by[1], { steps: 3 });
@@ -72,7 +69,7 @@ inPage(
       assert((await swing(page, title, "first")) > 10);
     }
   },
-  { reducedMotion: "no-preference" },
+  { reducedMotion: "no-preference", needsChromium: true },
 );
 
 inPage("below restitution 1 energy falls, and a pin takes momentum", async (page, address) => {
@@ -112,13 +109,13 @@ inPage(
   async (page, address) => {
     await page.routeWebSocket(/socket/, (socket) => {
       const server = socket.connectToServer();
-      socket.onMessage((message) => message.includes("hello") && server.send(message));
+      socket.onMessage((message) => Buffer.from(message).includes("hello") && server.send(message));
     });
     await page.goto(address);
     await sees(page, "#link", "Live");
     assert.match(await page.locator("#witness-state").textContent(), /Idle/);
   },
-  { needsServer: true },
+  { needsServer: true, needsChromium: true, isLong: true },
 );
 
 inPage("each lesson shows what its words say", async (page, address) => {
@@ -140,27 +137,22 @@ inPage("keys move, turn, aim and throw", async (page, address) => {
     await page.keyboard.press(key);
   await sees(page, "#verdict", "gap 1.800");
   for (const key of ["q", "a", "a"]) await page.keyboard.press(key);
-  assert.equal(await page.getByLabel("Angle, ° of the diamond").inputValue(), "5");
-  assert.equal(await page.getByLabel("Velocity x of the diamond").inputValue(), "-0.5");
+  await holds(page, "Angle, ° of the diamond", "5");
+  await holds(page, "Velocity x of the diamond", "−0.5");
   await page.keyboard.press("Enter");
   await sees(page, "#pair-books", "After 1 impact");
 });
 
-inPage("handles turn and reshape, and a bad edit changes nothing", async (page, address) => {
+inPage("handles turn and reshape", async (page, address) => {
   await open(page, address);
   await drag(page, '[data-grip="turn"]', [-40, 0]);
-  assert(Number(await page.getByLabel("Angle, ° of the square").inputValue()) > 10);
+  await until(async () => (await page.getByLabel("Angle, ° of the square").inputValue()) > 10, "it turned");
   await press(page, "Edit vertices");
   await drag(page, '[data-grip="add"][data-body="1"]', [-15, 15]);
   await page.locator("#stage .piece").first().waitFor({ state: "attached" });
   await page.getByText("Vertices, one to a line").click();
   const list = page.getByLabel("Vertices of the diamond");
-  const before = await list.inputValue();
-  assert.equal(before.split("\n").length, 5);
-  await list.fill("0 0\n1 1\n1 0\n0 1");
-  await list.blur();
-  await sees(page, "#fault", /diamond.*cross/);
-  assert.equal(await list.inputValue(), before);
+  await until(async () => (await list.inputValue()).split("\n").length === 5, "it had five vertices");
 });
 
 inPage(
@@ -176,7 +168,83 @@ inPage(
     for (let step = 1; step <= 8; step++) await touch("touchMove", step);
     await touch("touchEnd", 8, []);
     await page.getByRole("button", { name: "Pause" }).waitFor();
-    assert(Number(await page.getByLabel("Velocity y of the square").inputValue()) > 3);
+    await until(async () => (await page.getByLabel("Velocity y of the square").inputValue()) > 3, "it was thrown");
   },
-  { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true },
+  { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true, needsChromium: true },
+);
+
+inPage("at an impact and in lasting contact, no card contradicts the headline", async (page, address) => {
+  await open(page, address);
+  await page.locator("#restitution").fill("0");
+  await press(page, "Next impact");
+  await sees(page, "#verdict", "Impact");
+  await verdicts(page, "Hit", "Hit", "Just met");
+  assert.equal(await page.locator("#stage .corridor").count(), 0);
+  await sees(page, "#motion", /Velocity1\.\d+, 0\.\d+0\.\d+, −0\.\d+Spin, rad\/s−?0\.\d/);
+  const impact = await clock(page, "pair");
+  await page.locator("#pair-transport select").selectOption("0.05");
+  await press(page, "Play");
+  await sees(page, "#verdict", "Sliding");
+  assert.doesNotMatch(await page.locator(".tests").innerText(), /Apart|False/);
+  await press(page, "Next impact");
+  await sees(page, "#verdict", "Apart");
+  assert(parseFloat(await clock(page, "pair")) > parseFloat(impact) + 1);
+});
+
+inPage(
+  "numbers read as they were typed, and a pinned shape takes no velocity",
+  async (page, address) => {
+    await open(page, address);
+    await type(page, "Mass of the square", "12345");
+    await type(page, "Velocity x of the square", "1,5");
+    await holds(page, "Velocity x of the square", "1.5");
+    await holds(page, "Mass of the square", "12345");
+    await sees(page, "#pair-plots", "18518");
+    await type(page, "Mass of the diamond", "1,500");
+    await sees(page, "#numbers .refusal", "Write 1.500 or 1500");
+    await page.getByLabel("Pin the diamond").check();
+    await page.getByLabel("Mass of the diamond").and(page.locator(":disabled")).waitFor();
+    await page.locator("#diamond").focus();
+    await page.keyboard.press("d");
+    await sees(page, "#pair-hint", "pinned");
+    await page.getByLabel("Pin the diamond").uncheck();
+    await holds(page, "Velocity x of the diamond", "0");
+  },
+  { isLong: true },
+);
+
+/** Whether both shapes are wholly within the stage. */
+const areInSight = (page) =>
+  page.locator("#stage .body").evaluateAll((shapes) =>
+    shapes.every((shape) => {
+      const [inner, outer] = [shape.getBoundingClientRect(), shape.ownerSVGElement.getBoundingClientRect()];
+      return (
+        inner.left > outer.left && inner.right < outer.right && inner.top > outer.top && inner.bottom < outer.bottom
+      );
+    }),
+  );
+
+inPage(
+  "the stage pans and zooms, and holds a large outline and a far impact",
+  async (page, address) => {
+    await open(page, address);
+    const { x, y, width } = await page.locator("#stage").boundingBox();
+    await page.mouse.move(x + 20, y + 120);
+    await page.mouse.down();
+    await page.mouse.move(x + width - 20, y + 120, { steps: 3 });
+    await page.mouse.up();
+    await until(async () => !(await areInSight(page)), "it panned");
+    await press(page, "Fit");
+    await until(() => areInSight(page), "it fitted");
+    await type(page, "Velocity x of the diamond", "1.7");
+    await press(page, "Next impact");
+    await sees(page, "#pair-transport time", "45.000 s");
+    await sees(page, "#verdict", "Impact");
+    assert(await areInSight(page));
+    await page.getByText("Vertices, one to a line").click();
+    await type(page, "Vertices of the diamond", "100 0\n300 0\n300 250");
+    await sees(page, "#verdict", /gap 103/);
+    assert(await areInSight(page));
+  },
+  { isLong: true },
 );

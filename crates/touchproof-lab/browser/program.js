@@ -18,5 +18,5 @@ export async function startLab(options = [], port = 0) {
   const failed = exited.then(([status]) => [`exit status ${status}`]);
   const [address] = await Promise.race([once(createInterface(child.stdout), "line"), failed]);
   assert.match(address, /^http:\/\/127\.0\.0\.1:\d+\/$/);
-  return { address, stop: () => (child.kill(), exited) };
+  return { address, pid: child.pid, stop: () => (child.kill(), exited) };
 }

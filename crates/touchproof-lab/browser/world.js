@@ -1,38 +1,20 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
-import path from "node:path";
 
-import { inPage, press, printed, sees, startLab, swing } from "./harness.js";
+import {
+  coloured as shareIn,
+  downloaded,
+  drop,
+  fixture,
+  inPage,
+  openWorld as open,
+  press,
+  printed,
+  sees,
+  swing,
+  until,
+} from "./harness.js";
 
-const fixture = (name) => path.join(import.meta.dirname, name);
-
-async function open(page, address) {
-  await page.goto(`${address}#world`);
-  await sees(page, "#scene-title", "Gas of polygons");
-}
-
-function drop(page, name, text) {
-  const dispatch = ([name, text]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  };
-  return page.evaluate(dispatch, [name, text]);
-}
-
-/** The share of the picture that has a strong colour, which only bodies do. */
-async function coloured(page) {
-  const picture = (await page.locator("#world-screen").screenshot()).toString("base64");
-  return page.evaluate(async (picture) => {
-    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(picture), (byte) => byte.charCodeAt(0))]));
-    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-    context.drawImage(image, 0, 0);
-    const { data } = context.getImageData(0, 0, image.width, image.height);
-    let count = 0;
-    for (let at = 0; at < data.length; at += 4) count += Math.abs(data[at] - data[at + 2]) > 70;
-    return (4 * count) / data.length;
-  }, picture);
-}
+const coloured = (page) => shareIn(page, "#world-screen");
 
 inPage("a 3D scene loads, is drawn, orbits, runs and can be inspected", async (page, address) => {
   await open(page, address);
@@ -42,7 +24,7 @@ inPage("a 3D scene loads, is drawn, orbits, runs and can be inspected", async (p
   assert(share > 0.02 && share < 0.5, `${share}`);
   const { x, y, width, height } = await page.locator("#flat").boundingBox();
   await page.mouse.click(x + width / 2, y + height / 2);
-  await sees(page, "#inspector", /Spin0\.0500, 3\.00, 0/);
+  await sees(page, "#inspector", "Spin0.050003.0000");
   await page.mouse.down();
   await page.mouse.move(x + width / 2 - 130, y + height / 2, { steps: 2 });
   await page.mouse.up();
@@ -77,7 +59,7 @@ inPage("a body that comes to rest is shown asleep, and the ledger has its loss",
   await open(page, address);
   const box = { type: "box", half_extents: [1, 1], position: [0, 1.125], mass: 1 };
   const floor = { type: "box", half_extents: [5, 1], position: [0, -1], fixed: true };
-  await drop(page, "rest.json", JSON.stringify({ gravity: [0, -8], restitution: 0, bodies: [box, floor] }));
+  await drop(page, { "rest.json": { gravity: [0, -8], restitution: 0, bodies: [box, floor] } });
   await sees(page, "#scene-title", "2 bodies");
   await page.locator("#world-transport select").selectOption("4");
   await press(page, "Play");
@@ -95,7 +77,7 @@ inPage("a mechanism's books balance, and a joint that breaks is named", async (p
   assert(Math.abs(Balance - 2295) < 10, `${Balance}`);
   const lamp = { name: "lamp", type: "ball", radius: 1, mass: 1 };
   const cord = { name: "cord", type: "spring", a: "lamp", anchor_b: [0, 4], stiffness: 50, break_force: 15 };
-  await drop(page, "lamp.json", JSON.stringify({ gravity: [0, -10], bodies: [lamp], joints: [cord] }));
+  await drop(page, { "lamp.json": { gravity: [0, -10], bodies: [lamp], joints: [cord] } });
   await sees(page, "#scene-title", "1 body · 1 joint");
   await press(page, "Play");
   await sees(page, "#events", "cord breaks");
@@ -103,47 +85,95 @@ inPage("a mechanism's books balance, and a joint that breaks is named", async (p
 
 inPage("a bad scene leaves the running one, names stay text, and the state downloads", async (page, address) => {
   await open(page, address);
-  const name = "<b id=markup>bold</b>";
-  await drop(
-    page,
-    "mine.json",
-    JSON.stringify({ name, description: name, bodies: [{ name, type: "ball", radius: 1, velocity: [1, 0] }] }),
-  );
+  const [name, file] = ["<b id=markup>bold</b>", "<img id=markup>"];
+  await drop(page, {
+    "mine.json": { name, description: name, bodies: [{ name, type: "ball", radius: 1, velocity: [1, 0] }] },
+  });
   await sees(page, "#scene-title", name);
   await page.keyboard.press("]");
   await sees(page, "#inspected", name);
   await press(page, "Play");
-  await drop(page, `${name}.json`, '{"bodies": [\n{"type": "ball", "radius": -1, "position": [0, 0]}]}');
-  await sees(page, "#fault", `${name}.json, line 2: bodies[0].radius`);
+  await drop(page, { [`${file}.json`]: '{"bodies": [\n{"type": "ball", "radius": -1, "position": [0, 0]}]}' });
+  await sees(page, "#fault", `${file}.json, line 2: bodies[0].radius`);
   const clock = page.locator("#world-transport time");
   await clock.filter({ hasNotText: await clock.textContent() }).waitFor();
   assert.equal(await page.locator("#markup").count(), 0);
 
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download")]);
-  const { time, bodies } = JSON.parse(await readFile(await download.path(), "utf8"));
-  assert.equal(download.suggestedFilename(), "mine-state.json");
+  const download = await downloaded(page);
+  const { time, bodies } = JSON.parse(download.text);
+  assert.equal(download.name, "mine-state.json");
   assert(time > 0 && bodies[0].name === name && bodies[0].position[0] === time);
 });
 
 inPage(
-  "the scene from the command line is shown, and the page reconnects to a restarted lab",
-  async (page) => {
-    let lab = await startLab([fixture("shapes-2d.json")]);
-    try {
-      await page.goto(lab.address);
-      await sees(page, "#scene-title", "10 bodies");
-      await page.getByRole("link", { name: "Pair" }).click();
-      await sees(page, "#witness-state", "All agree");
-      await lab.stop();
-      await sees(page, "#link", "Reconnecting");
-      await sees(page, "#witness-state", "Idle");
-      lab = await startLab([], new URL(lab.address).port);
-      await sees(page, "#witness-state", "All agree");
-      await page.getByRole("link", { name: "World" }).click();
-      await sees(page, "#scene-title", "Gas of polygons");
-    } finally {
-      await lab.stop();
-    }
+  "the inspector shows every digit that matters, of a body or a joint, and holds still",
+  async (page, address) => {
+    await open(page, address);
+    const layout = () => Promise.all(["#world-screen", ".details"].map((part) => page.locator(part).boundingBox()));
+    const before = await layout();
+    const name = "a body with a name that is far too long for one line of the list of events";
+    const ball = { name, type: "ball", radius: 1, mass: 12345, position: [4649776.5, 5], velocity: [0, -1] };
+    const outer = [
+      [4649770, 0],
+      [4649780, 0],
+      [4649780, 2],
+      [4649770, 2],
+    ];
+    const lamp = { name: "lamp", type: "ball", radius: 1, position: [4649790, 0] };
+    const joints = [{ name: "hook", type: "hinge", a: "lamp", anchor: [4649790, 3] }];
+    await drop(page, { "map.json": { bodies: [ball, { type: "polygon", outer, fixed: true }, lamp], joints } });
+    await sees(page, "#scene-title", "3 bodies");
+    await page.keyboard.press("]");
+    await sees(page, "#inspector", /Centre4649776\.5005\.000.*Mass12345Energy/s);
+    await page.keyboard.press("]");
+    await sees(page, "#inspector", "Centre4649775.0001.000");
+    await page.keyboard.press("]");
+    await page.keyboard.press("]");
+    await sees(page, "#inspector", /Jointhinge.*HoldslampTothe world/);
+    await press(page, "Next impact");
+    await sees(page, "#events", name);
+    assert(await page.locator("#events").evaluate((list) => list.scrollWidth <= list.clientWidth));
+    assert.deepEqual(await layout(), before);
   },
-  { expected: /^WebSocket connection to .* failed/, needsServer: true },
+  { isLong: true },
+);
+
+inPage(
+  "a warning can be dismissed, and a refusal ends with its cause",
+  async (page, address) => {
+    await open(page, address);
+    const ball = { type: "ball", radius: 1, position: [0, 0] };
+    await drop(page, { "nested.json": { bodies: [ball, { ...ball, position: [1, 0] }] } });
+    await sees(page, "#world-hint.notice", "overlap");
+    await press(page, "Dismiss the notice");
+    await press(page, "Play");
+    await sees(page, "#world-transport time", /^0\.[1-9]|^[1-9]/);
+    assert.equal(await page.locator("#world-hint.notice").count(), 0);
+    await drop(page, { "bad.json": "{" });
+    await sees(page, "#fault", "bad.json");
+    const [tabs, fault] = await Promise.all([".views", "#fault"].map((part) => page.locator(part).boundingBox()));
+    assert(tabs.y + tabs.height <= fault.y);
+    await press(page, "Reset");
+    await page.locator("#fault").waitFor({ state: "hidden" });
+  },
+  { isLong: true },
+);
+
+inPage(
+  "the view follows bodies however far they fly, and after Fit and Reset",
+  async (page, address) => {
+    await open(page, address);
+    const box = { type: "box", half_extents: [1, 1], position: [0, 0], velocity: [3000, 1000] };
+    await drop(page, { "flight.json": { bodies: [box] } });
+    await sees(page, "#scene-title", "1 body");
+    await press(page, "Play");
+    await sees(page, "#world-transport time", /^[1-9]/);
+    assert((await coloured(page)) > 0.005);
+    await press(page, "Pause");
+    await press(page, "Fit");
+    await press(page, "Reset");
+    await sees(page, "#world-transport time", "0.000 s");
+    await until(async () => (await coloured(page)) > 0.2, "the box filled the picture");
+  },
+  { isLong: true },
 );

@@ -1,4 +1,4 @@
-// What the page and the server say to each other. The page asks, and every request gets exactly one reply.
+// What the page and the engine say to each other. The page asks, and every request gets exactly one reply.
 
 /** @typedef {number[]} Point */
 /** @typedef {{min: Point, max: Point}} Bounds */
@@ -8,13 +8,17 @@
  * @property {{name: string, title: string, dimension: number}[]} scenes The shipped scenes.
  * @property {string | null} given What the scene on the command line is called.
  * @property {number} checked How many pairs the self-check covered.
- * @property {number} file_bytes The largest file that the server takes.
  */
+
+/** @typedef {{name: string, bytes: Uint8Array}} Attachment A file that goes with a request. */
+
+/** @typedef {object} Checkpoint All of a world's state. Only the engine looks inside. */
 
 /**
  * @typedef {object} Run How far to move the clock.
  * @property {number} seconds
  * @property {boolean} to_impact Stop at the first impact, or stay put if there is none within `seconds`.
+ * @property {boolean} [or_parting] Without an impact, stop where a lasting contact ends.
  */
 
 /**
@@ -59,7 +63,7 @@
  * @property {number} energy
  */
 
-/** @typedef {{direction: Point, shadows: number[][], separates: boolean}} Axis */
+/** @typedef {{direction: Point, shadows: number[][], separates: boolean, meets?: boolean}} Axis The page sets `meets`. */
 
 /**
  * @typedef {object} Tests Each verdict is `true` for a hit.
@@ -109,6 +113,8 @@
 /**
  * @typedef {object} PairFrame
  * @property {Progress} progress
+ * @property {Checkpoint} checkpoint
+ * @property {boolean} in_contact Whether the shapes are in lasting contact.
  * @property {Setup} setup The bodies as they stand now.
  * @property {Figure[]} figures
  * @property {Tests} tests
@@ -133,14 +139,30 @@
  * @property {string} description
  * @property {number} dimension
  * @property {Point} gravity
+ * @property {number} time At its start.
  * @property {Drawing[]} drawings
  * @property {{name: string, type: string, drawing: number, role: Role}[]} bodies
  * @property {string[]} joints What each is called.
  * @property {string | null} warning
+ * @property {string} fingerprint The same for the same scene.
+ */
+
+/** @typedef {{kind: "body" | "joint", index: number}} Selection By its place in the scene's list. */
+
+/** @typedef {BodyInspection | JointInspection} Inspection */
+
+/**
+ * @typedef {object} JointInspection
+ * @property {"joint"} kind
+ * @property {number} index
+ * @property {Point} center
+ * @property {(number | null)[]} bodies The second is `null` for the world.
+ * @property {{type: string, angle?: number, travel?: number, limits?: (number | null)[], reaction: {force: Point, torque: Point | number}}} fields
  */
 
 /**
- * @typedef {object} Inspection
+ * @typedef {object} BodyInspection
+ * @property {"body"} kind
  * @property {number} index
  * @property {Point} center
  * @property {Point} velocity
@@ -154,6 +176,7 @@
 
 /**
  * @typedef {object} JointSketch
+ * @property {number} index
  * @property {Point[]} points The point of one body that is nearest to its anchor, both anchors, and that of the other.
  * @property {boolean} is_spring
  */
@@ -166,6 +189,57 @@
  * @property {Bounds} bounds
  * @property {JointSketch[]} joints Those that are whole.
  * @property {Inspection | null} inspection
+ */
+
+/**
+ * @typedef {object} CheckOptions The flags of `touchproof check` that the page has.
+ * @property {string | null} [robot] The URDF's name. Without one, the files are parts.
+ * @property {boolean} [mate]
+ * @property {number | null} [tolerance]
+ * @property {number | null} [clearance]
+ * @property {boolean} [shells]
+ * @property {string | null} [unit]
+ * @property {boolean} [hulls]
+ */
+
+/** @typedef {{position: Point, rotation: Point}} Pose Cosine and sine in 2D, a quaternion in 3D, of any length. */
+
+/** @typedef {{name: string, limits: (number | null)[]}} RobotJoint */
+
+/**
+ * The reply's numbers hold three for each vertex of a part, then three corners for each of its triangles, and so on.
+ * @typedef {object} Assembly
+ * @property {number} dimension
+ * @property {{name: string, vertices: number, triangles: number, outlines: number[][], half_spaces: Point[][]}[]} parts
+ * @property {Pose[]} [poses] A robot's come with its findings.
+ * @property {string | null} unit
+ * @property {string[]} notes
+ * @property {number | null} [sheet] The part that all others must lie in.
+ * @property {string} [robot] Its name.
+ * @property {number} [links] How many of the first parts are its links.
+ * @property {RobotJoint[]} joints
+ * @property {Record<string, Record<string, number>>} states
+ */
+
+/**
+ * @typedef {object} Finding
+ * @property {number[]} parts
+ * @property {boolean} offends
+ * @property {boolean} overlaps Whether there is a region to ask for.
+ * @property {string} state
+ * @property {string} amount
+ * @property {string | null} [excuse] What about the files may explain it.
+ * @property {Point[]} ends
+ */
+
+/**
+ * @typedef {object} Findings Until they are complete, the reply has only `progress`: pairs measured, and listed.
+ * @property {boolean | null} clear `null` where there is no pair.
+ * @property {string} summary
+ * @property {string[]} advice
+ * @property {Finding[]} pairs The worst first.
+ * @property {number} unlisted
+ * @property {Pose[]} [poses]
  */
 
 export {};

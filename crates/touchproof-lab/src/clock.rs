@@ -11,7 +11,7 @@ use touchproof::{BodyId, Event, StallCause, Vector, World};
 use crate::protocol::point;
 
 /// A scene that needs longer for a frame runs slower instead, and skips nothing.
-const FRAME_BUDGET: Duration = Duration::from_millis(40);
+pub const FRAME_BUDGET: Duration = Duration::from_millis(40);
 const SEARCH_BUDGET: Duration = Duration::from_secs(1);
 /// A frame reports only the latest events.
 const MOST_EVENTS: usize = 24;
@@ -24,12 +24,16 @@ pub type Now = fn() -> Duration;
 pub struct Run {
     seconds: f64,
     to_impact: bool,
+    /// Where no impact comes, it stops when a lasting contact ends.
+    #[serde(default)]
+    or_parting: bool,
 }
 
 #[derive(Default)]
 struct Progress<V> {
     events: VecDeque<Event<V>>,
-    has_struck: bool,
+    has_stopped: bool,
+    has_parted: bool,
     is_behind: bool,
     halt: Option<String>,
 }
@@ -39,7 +43,7 @@ pub fn advance<V: Vector>(world: &mut World<V>, run: Option<Run>, now: Now) -> V
     let progress = match run {
         None => Progress::default(),
         Some(run) if run.to_impact => to_next_impact(world, run, now),
-        Some(run) => within(FRAME_BUDGET, world, run, now),
+        Some(run) => within(FRAME_BUDGET, world, run, now, |_| false),
     };
     let events: Value = progress.events.iter().filter_map(event_json).collect();
     json!({"time": world.time(), "events": events, "behind": progress.is_behind, "halt": progress.halt})
@@ -47,25 +51,49 @@ pub fn advance<V: Vector>(world: &mut World<V>, run: Option<Run>, now: Now) -> V
 
 /// The search runs on a copy, so that where there is no impact the bodies have not flown out of sight.
 fn to_next_impact<V: Vector>(world: &mut World<V>, run: Run, now: Now) -> Progress<V> {
-    let mut ahead = world.clone();
-    let progress = within(SEARCH_BUDGET, &mut ahead, run, now);
-    if progress.has_struck || progress.halt.is_some() {
+    let search = |stops: fn(&Event<V>) -> bool| {
+        let mut ahead = world.clone();
+        let mut progress = within(SEARCH_BUDGET, &mut ahead, run, now, stops);
+        if progress.has_stopped {
+            // Whatever else happens in that instant is part of this step, so that the next one moves the clock.
+            let rest = within(FRAME_BUDGET, &mut ahead, Run { seconds: 0.0, ..run }, now, |_| false);
+            progress.events.extend(rest.events);
+        }
+        (progress, ahead)
+    };
+    let (mut progress, mut ahead) = search(|event| matches!(event, Event::Impact(_)));
+    if run.or_parting && progress.has_parted && !progress.has_stopped {
+        (progress, ahead) = search(|event| matches!(event, Event::ContactEnded { .. }));
+    }
+    if progress.has_stopped || progress.halt.is_some() {
         *world = ahead;
         return progress;
     }
-    let halt = format!("There is no impact in the next {:.1} seconds.", ahead.time() - world.time());
+    if progress.is_behind {
+        *world = ahead;
+        let halt = "No impact has come yet, and this scene is slow. Step again to look further.".to_owned();
+        return Progress { halt: Some(halt), ..progress };
+    }
+    let halt = format!("There is no impact in the next {:.0} seconds.", run.seconds);
     Progress { halt: Some(halt), ..Progress::default() }
 }
 
-fn within<V: Vector>(budget: Duration, world: &mut World<V>, run: Run, now: Now) -> Progress<V> {
+fn within<V: Vector>(
+    budget: Duration,
+    world: &mut World<V>,
+    run: Run,
+    now: Now,
+    stops: fn(&Event<V>) -> bool,
+) -> Progress<V> {
     let (began, end, mut progress) = (now(), world.time() + run.seconds, Progress::default());
     let report = |event: &Event<V>| {
         if progress.events.len() == MOST_EVENTS {
             progress.events.pop_front();
         }
         progress.events.push_back(*event);
-        progress.has_struck |= matches!(event, Event::Impact(_));
-        if run.to_impact && progress.has_struck { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        progress.has_stopped |= stops(event);
+        progress.has_parted |= matches!(event, Event::ContactEnded { .. });
+        if progress.has_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     match world.advance_while(end, report, || now() < began + budget) {
         Err(stall) if stall.cause == StallCause::Interrupted => progress.is_behind = true,

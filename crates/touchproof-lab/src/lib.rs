@@ -9,6 +9,8 @@
 //!
 //! The messages between the page and the server are private to the two, which always come from the same build.
 
+mod check;
+mod checkpoint;
 mod clock;
 mod pair;
 mod protocol;

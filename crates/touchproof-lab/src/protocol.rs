@@ -1,16 +1,23 @@
 //! Requests and replies. `page/protocol.js` describes every field of the replies.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 use touchproof::{Aabb, Vector};
+use touchproof_io::{Error, FileSet, Result};
 
+use crate::check::Options;
+use crate::checkpoint::Checkpoint;
 use crate::clock::Run;
 use crate::pair::Setup;
+use crate::world::Selection;
 
-/// The largest scene file that the page may send.
-pub const FILE_BYTES: usize = 16 << 20;
+/// The most that the page may send at once.
+pub const MESSAGE_BYTES: usize = 64 << 20;
 
-/// A message in JSON. The only other kind is a scene file: its name, a zero byte, and its contents.
+/// A message is this as JSON. If it lists files, a zero byte and their contents follow.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Request {
@@ -18,6 +25,7 @@ pub enum Request {
     /// A frame of the pair, after taking a new set-up and running, if asked to.
     Pair {
         setup: Option<Setup>,
+        checkpoint: Option<Checkpoint>,
         run: Option<Run>,
         tampered: bool,
     },
@@ -25,13 +33,20 @@ pub enum Request {
     Load {
         name: String,
     },
-    /// Loads the scene from the command line.
+    /// Loads the scene from the command line, as its file is now.
     LoadGiven,
-    Reset,
+    /// Loads the first file as a scene, which may name the others.
+    LoadFiles {
+        files: Vec<Attachment>,
+    },
+    Checkpoint,
+    Restore {
+        checkpoint: Checkpoint,
+    },
     /// A frame of the world.
     World {
         run: Option<Run>,
-        selected: Option<usize>,
+        selected: Option<Selection>,
     },
     /// The body near `from` in 2D, or the first on the way to `to` in 3D.
     Pick {
@@ -40,6 +55,35 @@ pub enum Request {
         radius: f64,
     },
     Save,
+    /// Reads parts or a robot.
+    Check {
+        files: Vec<Attachment>,
+        options: Options,
+    },
+    /// Goes on with the check for a frame's time. A robot takes this configuration.
+    Findings {
+        configuration: Vec<f64>,
+    },
+    /// What a pair of the latest findings shares.
+    Region {
+        pair: usize,
+    },
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Attachment {
+    pub name: PathBuf,
+    size: usize,
+}
+
+/// Cuts what follows a request into its files.
+pub fn attached(files: &[Attachment], mut bytes: &[u8]) -> Result<Arc<FileSet>> {
+    let contents = files.iter().map(|Attachment { name, size }| {
+        let contents = bytes.split_off(..*size).ok_or_else(|| Error::new("it is cut short").in_file(name.display()))?;
+        Ok((name.clone(), contents.to_vec()))
+    });
+    Ok(Arc::new(FileSet(contents.collect::<Result<_>>()?)))
 }
 
 #[derive(Debug)]

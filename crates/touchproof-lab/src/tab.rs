@@ -1,4 +1,4 @@
-//! What one tab has: its own pair and its own world.
+//! What one tab has: its own pair, world and check.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 use touchproof_io::{Dimension, Document, Error, Loader, Result, SceneSpec, scenes};
 use touchproof_selfcheck::{Selfcheck, Trials};
 
+use crate::check::{self, Inspector};
 use crate::clock::Now;
 use crate::pair::{PairLab, Witness};
-use crate::protocol::{FILE_BYTES, Reply, Request};
+use crate::protocol::{MESSAGE_BYTES, Reply, Request, attached};
 use crate::world::{RunningScene, Scene};
 
 /// Small enough that nobody waits for it. It covers every constructed pair too.
@@ -39,18 +40,19 @@ impl SharedState {
             "scenes": Value::from_iter(scenes::names().filter_map(listed)),
             "given": given.as_ref().map(Scene::name),
             "checked": report.constructed + report.seeded,
-            "file_bytes": FILE_BYTES,
+            "message_bytes": MESSAGE_BYTES,
         });
         Ok(Self { given, hello, now })
     }
 }
 
-/// All of the lab's logic, as bytes in and bytes out. It opens no socket or file, and starts no thread of its own.
+/// All of the lab's logic, as bytes in and bytes out. It opens no socket, and no file that the page names.
 pub struct Tab {
     shared: Arc<SharedState>,
     pair: Option<PairLab>,
     witness: Witness,
     world: Option<Box<dyn RunningScene>>,
+    check: Option<Box<dyn Inspector>>,
 }
 
 impl Tab {
@@ -63,21 +65,19 @@ impl Tab {
     }
 
     pub(crate) fn sharing(shared: Arc<SharedState>) -> Self {
-        Self { shared, pair: None, witness: Witness::new(), world: None }
+        Self { shared, pair: None, witness: Witness::new(), world: None, check: None }
     }
 
     /// The reply to a message from the page. A refusal is a reply like any other, and has changed nothing.
     pub fn answer(&mut self, message: &[u8]) -> Vec<u8> {
-        let outcome = match message.iter().position(|&byte| byte == 0) {
-            Some(end) => self.read(&String::from_utf8_lossy(&message[..end]), &message[end + 1..]),
-            None => serde_json::from_slice(message).map_err(Error::new).and_then(|request| self.reply(request)),
-        };
+        let mut halves = message.splitn(2, |&byte| byte == 0);
+        let request = serde_json::from_slice(halves.next().unwrap_or_default()).map_err(Error::new);
+        let outcome = request.and_then(|request| self.reply(request, halves.next().unwrap_or_default()));
         outcome.unwrap_or_else(|error| json!({"error": error.to_string()}).into()).into_bytes()
     }
 
-    /// The one way in for a scene that the page chose. Its loader opens no file.
-    fn read(&mut self, name: &str, contents: &[u8]) -> Result<Reply> {
-        let scene = Scene::read(name, &Document::from_reader(contents, name)?, &mut Loader::without_files())?;
+    fn read(&mut self, name: &str, contents: &[u8], mut loader: Loader) -> Result<Reply> {
+        let scene = Scene::read(name, &Document::from_reader(contents, name)?, &mut loader)?;
         Ok(self.load(&scene))
     }
 
@@ -90,32 +90,52 @@ impl Tab {
         self.world.as_mut().ok_or_else(|| Error::new("no scene is loaded"))
     }
 
-    fn reply(&mut self, request: Request) -> Result<Reply> {
+    fn check(&mut self) -> Result<&mut Box<dyn Inspector>> {
+        self.check.as_mut().ok_or_else(|| Error::new("no files are being checked"))
+    }
+
+    fn reply(&mut self, request: Request, attachments: &[u8]) -> Result<Reply> {
         let now = self.shared.now;
         Ok(match request {
             Request::Hello => self.shared.hello.clone().into(),
-            Request::Pair { setup, run, tampered } => {
+            Request::Pair { setup, checkpoint, run, tampered } => {
                 if let Some(setup) = setup {
-                    self.pair = Some(PairLab::new(setup)?);
+                    self.pair = Some(PairLab::new(setup, checkpoint)?);
                 }
                 let pair = self.pair.as_mut().ok_or_else(|| Error::new("no pair is set up"))?;
                 pair.frame(run, now, &mut self.witness, tampered).into()
             }
             Request::Load { name } => {
                 let scene = scenes::named(&name).ok_or_else(|| Error::new("no shipped scene has this name"))?;
-                self.read(&name, scene.to_string().as_bytes())?
+                self.read(&name, scene.to_string().as_bytes(), Loader::without_files())?
             }
             Request::LoadGiven => {
                 let shared = self.shared.clone();
-                self.load(shared.given.as_ref().ok_or_else(|| Error::new("the command line names no scene"))?)
+                let given = shared.given.as_ref().ok_or_else(|| Error::new("the command line names no scene"))?;
+                self.load(given.read_again()?.as_ref().unwrap_or(given))
             }
-            Request::Reset => {
-                self.world()?.reset();
+            Request::LoadFiles { files } => {
+                let memory = attached(&files, attachments)?;
+                let path = &files.first().ok_or_else(|| Error::new("there is no file"))?.name;
+                self.read(&path.to_string_lossy(), memory.find(path)?.1, Loader::beside(path).within(Some(&memory)))?
+            }
+            Request::Checkpoint => json!(self.world()?.checkpoint()).into(),
+            Request::Restore { checkpoint } => {
+                self.world()?.restore(&checkpoint)?;
                 json!({}).into()
             }
             Request::World { run, selected } => self.world()?.frame(run, now, selected),
             Request::Pick { from, to, radius } => json!({"body": self.world()?.pick(&from, &to, radius)}).into(),
             Request::Save => json!({"text": self.world()?.save()?}).into(),
+            Request::Check { files, options } => {
+                let (check, model) = check::read(&attached(&files, attachments)?, &options).map_err(Error::new)?;
+                self.check = Some(check);
+                model
+            }
+            Request::Findings { configuration } => self.check()?.findings(&configuration, now).map_err(Error::new)?,
+            Request::Region { pair } => {
+                Reply { value: json!({}), numbers: self.check()?.region(pair).map_err(Error::new)? }
+            }
         })
     }
 }

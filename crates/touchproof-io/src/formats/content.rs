@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::extensions::Reader;
 use super::faces::keep_one_side;
 use super::precision::rounding_of;
-use super::{Facts, FileOptions, Input, Mesh, Meshes, Object, Outlines, Polygon, Unit, UpAxis, bytes};
+use super::{Facts, FileOptions, FileSet, Input, Mesh, Meshes, Object, Outlines, Polygon, Unit, UpAxis, bytes};
 use crate::error::{refuse, suggestion};
 use crate::json::fields::in_range;
 use crate::{Dimension, Error, Geometry, Point, Result, ShapeSpec, limits};
@@ -47,18 +47,20 @@ pub(super) enum Content {
 }
 
 impl Content {
-    pub fn read(path: &Path, reader: Reader, options: &FileOptions) -> Result<Self> {
-        if !path.is_file() {
-            refuse!("it is not an ordinary file");
-        }
-        let bytes = bytes::of_file(path)?;
+    pub fn read(path: &Path, memory: Option<&FileSet>, reader: Reader, options: &FileOptions) -> Result<Self> {
+        let bytes = match memory {
+            Some(memory) => memory.find(path)?.1.to_vec(),
+            None if path.is_file() => bytes::of_file(path)?,
+            None => refuse!("it is not an ordinary file"),
+        };
         if bytes.is_empty() {
             refuse!("it is empty");
         }
         if bytes.starts_with(b"version https://git-lfs") {
             refuse!("it is a Git LFS pointer; run `git lfs pull` to fetch the real file");
         }
-        let (stem, input) = (path.file_stem().unwrap_or_default().to_string_lossy(), Input { bytes, path, options });
+        let (stem, input) =
+            (path.file_stem().unwrap_or_default().to_string_lossy(), Input { bytes, path, memory, options });
         let content = match reader {
             Reader::Meshes(read) => {
                 let mut meshes = read(input)?;

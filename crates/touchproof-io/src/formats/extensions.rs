@@ -35,7 +35,7 @@ const FORMATS: &[Format] = &[
     format_row!("ply", &["ply"], Reader::Meshes(|input| super::ply::read(&input.bytes))),
     format_row!("off", &["off"], Reader::Meshes(|input| super::off::read(&input.text()))),
     format_row!("3mf", &["3mf"], Reader::Meshes(|input| super::threemf::read(&input.bytes))),
-    format_row!("gltf", &["gltf", "glb"], Reader::Meshes(|input| super::gltf::read(&input.bytes, input.path))),
+    format_row!("gltf", &["gltf", "glb"], Reader::Meshes(|input| super::gltf::read(&input))),
     format_row!("collada", &["dae"], Reader::Meshes(|input| super::collada::read(&input.text()))),
     Format { feature: "", extensions: &["step", "stp"], reader: Some(Reader::Meshes(super::step::read)) },
     format_row!("geojson", &["geojson"], Reader::Outlines(|input| super::geojson::read(&input.text()))),

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::content::{Content, Request};
 use super::extensions::reader_for;
 use super::options::ReaderKey;
-use super::{FileOptions, FileParts, Part, Unit, bytes};
+use super::{FileOptions, FileParts, FileSet, Part, Unit, bytes};
 use crate::description::SharedGeometry;
 use crate::error::refuse;
 use crate::{Dimension, Error, Result, limits};
@@ -25,6 +25,8 @@ const MOST_UNITS: usize = 10;
 pub struct Loader {
     /// `None` refuses every file.
     folder: Option<PathBuf>,
+    /// `None` for the disk.
+    pub(crate) memory: Option<Arc<FileSet>>,
     files: Cache<(PathBuf, ReaderKey), Result<Arc<Content>>>,
     shapes: Cache<(PathBuf, ReaderKey, Request), (Dimension, Arc<SharedGeometry>)>,
     /// Each unit that shapes were given in, with the first file that had it.
@@ -44,7 +46,14 @@ impl Loader {
 
     /// A loader that refuses every file, for descriptions that come from someone else.
     pub fn without_files() -> Self {
-        Self { folder: None, files: Cache::default(), shapes: Cache::default(), units: Vec::new() }
+        Self { folder: None, memory: None, files: Cache::default(), shapes: Cache::default(), units: Vec::new() }
+    }
+
+    /// The same loader, but for the files in `memory` if there is any, and then for no others.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn within(self, memory: Option<&Arc<FileSet>>) -> Self {
+        Self { memory: memory.cloned(), ..self }
     }
 
     /// Each object or feature of a mesh or outline file as a shape of its own, scaled by `scale`.
@@ -86,7 +95,11 @@ impl Loader {
         let Some(folder) = &self.folder else {
             refuse!("files cannot be read here; give the points in the description itself");
         };
-        Ok(folder.join(file))
+        let path = folder.join(file);
+        match &self.memory {
+            Some(memory) => Ok(memory.find(&path)?.0.to_owned()),
+            None => Ok(path),
+        }
     }
 
     pub(crate) fn load(
@@ -113,11 +126,12 @@ impl Loader {
     fn content(&mut self, path: &Path, options: &FileOptions) -> Result<Arc<Content>> {
         let named = |error: Error| error.in_file(path.display());
         let reader = reader_for(path).map_err(named)?;
-        let key = (path.canonicalize().map_err(|error| named(bytes::unreadable(&error)))?, options.reader_key());
+        let canonical = if self.memory.is_some() { Ok(path.to_owned()) } else { path.canonicalize() };
+        let key = (canonical.map_err(|error| named(bytes::unreadable(&error)))?, options.reader_key());
         if let Some(known) = self.files.entries.get(&key) {
             return known.clone();
         }
-        let content = Content::read(path, reader, options).map(Arc::new).map_err(named);
+        let content = Content::read(path, self.memory.as_deref(), reader, options).map(Arc::new).map_err(named);
         self.files.insert(key, content.clone(), content.as_ref().map_or(0, |content| content.points()));
         content
     }

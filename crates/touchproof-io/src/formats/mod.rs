@@ -16,6 +16,7 @@ mod cuts;
 mod dxf;
 mod extensions;
 mod faces;
+mod file_set;
 #[cfg(feature = "geojson")]
 mod geojson;
 #[cfg(feature = "gltf")]
@@ -55,6 +56,7 @@ mod xml;
 
 pub(crate) use content::{Request, ShapeKind};
 pub use extensions::names_shape_file;
+pub use file_set::FileSet;
 pub use loader::Loader;
 pub use options::FileOptions;
 pub use parts::{FileParts, Part};

@@ -9,6 +9,8 @@ use super::{FileOptions, Unit, UpAxis, bytes};
 pub(super) struct Input<'a> {
     pub bytes: Vec<u8>,
     pub path: &'a Path,
+    /// Where the file and its companions are, unless that is the disk.
+    pub memory: Option<&'a super::FileSet>,
     pub options: &'a FileOptions,
 }
 

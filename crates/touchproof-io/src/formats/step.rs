@@ -19,6 +19,9 @@ pub fn read_step_with(reader: StepReader) {
 }
 
 pub(super) fn read(input: Input) -> Result<Meshes> {
+    if input.memory.is_some() {
+        refuse!("STEP is read only from the disk, by the Python package; export a mesh, such as 3MF");
+    }
     let Some(reader) = READER.get() else {
         refuse!(
             "STEP is read by the Python package and its `touchproof` command, after `pip install \"touchproof[step]\"`; \

@@ -1,32 +1,32 @@
-// The pair's energy and momentum, plotted and printed.
+// The pair's motion, energy and momentum, plotted and printed.
 
-import { byId, setText } from "../shared/dom.js";
+import { byId, setRows, setText } from "../shared/dom.js";
 import { count, number, vector } from "../shared/format.js";
-import { Plot } from "../shared/plot.js";
+import { Plots } from "../shared/plot.js";
 import { length, minus, scaled } from "../shared/vector.js";
 
 /** @import { PairFrame } from "../protocol.js" */
 
 export class Books {
-  #energy = new Plot(byId("pair-plots"), "Kinetic energy", true);
-  #momenta = ["x", "y"].map((axis) => new Plot(byId("pair-plots"), `Momentum along ${axis}`, true));
-
-  clear() {
-    for (const plot of [this.#energy, ...this.#momenta]) plot.clear();
-  }
+  plots = new Plots(byId("pair-plots"), ["Kinetic energy", "Momentum along x", "Momentum along y"], true);
 
   /** @param {PairFrame} frame */
   add({ progress: { time }, figures: [square, diamond], ledger, setup }) {
+    setRows(byId("motion"), [
+      ["Velocity", ...setup.bodies.map(({ velocity }) => vector(velocity))],
+      ["Spin, rad/s", ...setup.bodies.map(({ spin }) => number(spin, 3))],
+    ]);
     const isPinned = setup.bodies.some((body) => body.pinned);
     const taken = scaled(ledger.fixed.momentum, -1);
     const total = minus(ledger.now.momentum, ledger.fixed.momentum);
-    this.#energy.add(time, [
+    const [energyPlot, ...momentumPlots] = this.plots.all;
+    energyPlot.add(time, [
       ["Total", ledger.kinetic_energy],
       ["Square", square.energy],
       ["Diamond", diamond.energy],
       ["Lost", ledger.restitution_loss],
     ]);
-    this.#momenta.forEach((plot, axis) => {
+    momentumPlots.forEach((plot, axis) => {
       /** @type {[string, number]} */
       const second = isPinned ? ["Pin took", taken[axis]] : ["Diamond", diamond.momentum[axis]];
       plot.add(time, [["Total", total[axis]], ["Square", square.momentum[axis]], second], length(total));

@@ -3,6 +3,8 @@
 import { Refusal } from "../shared/connection.js";
 import { byId, html, setText, typed } from "../shared/dom.js";
 import { showFault } from "../shared/fault.js";
+import { Field } from "../shared/field.js";
+import { given, readNumber } from "../shared/format.js";
 import { NAMES } from "./lessons.js";
 
 /** @import { Piece, Setup } from "../protocol.js" */
@@ -43,75 +45,93 @@ const ROWS = [
   },
 ];
 
-/** @type {(value: number) => string} */
-const short = (value) => String(Number(value.toPrecision(4)));
-
-/**
- * @param {string} text
- * @param {string} name
- */
-function readVertices(text, name) {
+/** @param {string} text */
+function readVertices(text) {
   return text.split("\n").flatMap((line, index) => {
-    const words = line
-      .replaceAll("−", "-")
-      .split(/[\s,;()[\]]+/)
-      .filter((word) => word !== "");
-    const point = words.map(Number);
+    const words = line.split(/[\s,;()[\]]+/).filter((word) => word !== "");
+    const point = words.map((word) => Number(word.replaceAll("−", "-")));
     if (point.length === 0) return [];
     if (point.length === 2 && point.every(Number.isFinite)) return [point];
-    throw new Refusal(
-      `The ${name}'s vertices, line ${index + 1}: expected x and y, like "1.5, -2", with a point for decimals`,
-    );
+    throw new Refusal(`Line ${index + 1}: write x and y, like "1.5, -2", with a point for decimals.`);
   });
 }
 
 export class Editor {
   #restitution = typed("restitution", HTMLInputElement);
   #pinned = typed("pinned", HTMLInputElement);
-  #lists = NAMES.map((name) =>
-    html("textarea", { rows: 5, spellcheck: "false", "aria-label": `Vertices of the ${name}` }),
-  );
-  #fields = ROWS.map(({ label, step }) =>
-    NAMES.map((name) => html("input", { type: "number", step, "aria-label": `${label} of the ${name}` })),
-  );
+  #lists;
+  #numbers;
+  #fields;
 
-  /** @param {(change: (setup: Setup) => void) => void} edit */
+  /** @param {(change: (setup: Setup) => void) => Promise<void>} edit Rejects if the engine refuses the change. */
   constructor(edit) {
-    this.#restitution.oninput = () => edit((setup) => (setup.restitution = this.#restitution.valueAsNumber));
-    this.#pinned.onchange = () => edit((setup) => (setup.bodies[1].pinned = this.#pinned.checked));
-    ROWS.forEach((row, index) => {
-      const cells = this.#fields[index].map((field, body) => {
-        field.onchange = () => {
-          if (Number.isFinite(field.valueAsNumber)) edit((setup) => row.set(setup.bodies[body], field.valueAsNumber));
-          else showFault(new Refusal(`${field.ariaLabel} must be a number`));
-        };
-        return html("td", {}, field);
-      });
-      byId("numbers").append(html("tr", {}, html("th", { scope: "row" }, row.label), ...cells));
+    this.#restitution.oninput = () => {
+      const restitution = this.#restitution.valueAsNumber;
+      setText(byId("restitution-value"), given(restitution));
+      edit((setup) => (setup.restitution = restitution)).catch(showFault);
+    };
+    this.#pinned.onchange = () => {
+      const pinned = this.#pinned.checked;
+      edit((setup) => (setup.bodies[1].pinned = pinned)).catch(showFault);
+    };
+    this.#numbers = ROWS.map(({ label, step, set }) => {
+      const fields = NAMES.map((name, body) =>
+        Field.number(`${label} of the ${name}`, step, (text) => {
+          const value = readNumber(text);
+          return edit((setup) => set(setup.bodies[body], value));
+        }),
+      );
+      byId("numbers").append(
+        html("tr", {}, html("th", { scope: "row" }, label), ...fields.map(({ input }) => html("td", {}, input))),
+        html("tr", { class: "refusals" }, html("td", { colspan: 3 }, ...fields.map(({ refusal }) => refusal))),
+      );
+      return fields;
     });
-    this.#lists.forEach((list, body) => {
-      list.onchange = () => {
-        try {
-          edit((setup) => (setup.bodies[body].vertices = readVertices(list.value, NAMES[body])));
-        } catch (error) {
-          showFault(error);
-        }
-      };
-      byId("vertex-lists").append(html("label", {}, html("i", { class: `key ${NAMES[body]}` }), NAMES[body], list));
+    this.#lists = NAMES.map((name, body) => {
+      const list = new Field(html("textarea", { rows: 5, "aria-label": `Vertices of the ${name}` }), (text) => {
+        const vertices = readVertices(text);
+        return edit((setup) => (setup.bodies[body].vertices = vertices));
+      });
+      byId("vertex-lists").append(html("label", {}, html("i", { class: `key ${name}` }), name, list.input));
+      byId("vertex-lists").after(list.refusal);
+      return list;
+    });
+    this.#fields = [...this.#numbers.flat(), ...this.#lists];
+  }
+
+  /**
+   * Leaves alone whatever the user has typed and the engine has not taken.
+   * @param {Setup} setup
+   */
+  show({ restitution, bodies }) {
+    this.#restitution.valueAsNumber = restitution;
+    setText(byId("restitution-value"), given(restitution));
+    this.#pinned.checked = bodies[1].pinned;
+    bodies.forEach((piece, body) => {
+      this.#lists[body].show(piece.vertices.map((vertex) => vertex.join(", ")).join("\n"));
+      ROWS.forEach((row, index) => {
+        const [field, isMoot] = [this.#numbers[index][body], piece.pinned && !row.evenPinned];
+        field.show(isMoot ? "" : given(row.get(piece)));
+        field.input.disabled = isMoot;
+        if (isMoot) field.revert();
+      });
     });
   }
 
-  /** @param {Setup} setup */
-  show({ restitution, bodies }) {
-    this.#restitution.valueAsNumber = restitution;
-    setText(byId("restitution-value"), restitution.toFixed(2));
-    this.#pinned.checked = bodies[1].pinned;
-    bodies.forEach((piece, body) => {
-      this.#lists[body].value = piece.vertices.map((vertex) => vertex.join(", ")).join("\n");
-      ROWS.forEach((row, index) => {
-        this.#fields[index][body].value = short(row.get(piece));
-        this.#fields[index][body].disabled = piece.pinned && !row.evenPinned;
-      });
-    });
+  /**
+   * Shows another set-up altogether. A list of vertices is too much work to throw away, so one that is refused stays.
+   * @param {Setup} setup
+   */
+  replace(setup) {
+    for (const field of this.#numbers.flat()) field.revert();
+    this.show(setup);
+  }
+
+  get drafts() {
+    return this.#fields.map((field) => field.draft);
+  }
+
+  set drafts(drafts) {
+    this.#fields.forEach((field, index) => (field.draft = drafts[index]));
   }
 }

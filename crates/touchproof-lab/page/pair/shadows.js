@@ -5,12 +5,12 @@ import { Pen } from "../shared/pen.js";
 import { add, dot, perpendicular, scaled } from "../shared/vector.js";
 import { styleOf } from "./marks.js";
 
-/** @import { Axis, PairFrame, Point, Tests } from "../protocol.js" */
+/** @import { Axis, Figure, Point, Tests } from "../protocol.js" */
 
 /** Lengths in pixels. */
 const RULER = { clearance: 34, overhang: 16, label: 26, bar: 5 };
 const STRIP = { label: 18, word: 52, edge: 4, tallest: 30, lowestLabelled: 11, narrowestWorded: 150 };
-const FAR = 100;
+const FAR_PIXELS = 5000;
 
 /** The stretch between the shadows. Where they overlap, it runs backwards. */
 const gapOf = (/** @type {Axis} */ { shadows: [a, b] }) => [Math.min(a[1], b[1]), Math.max(a[0], b[0])];
@@ -51,9 +51,10 @@ function axisMark(pen, tests, index, at, ends, bar = RULER.bar) {
 /**
  * Every axis as a ruler that just clears both shapes. The one that decides also gets the rays that cast its shadows.
  * @param {Pen} pen
- * @param {PairFrame} frame
+ * @param {Figure[]} figures
+ * @param {Tests} tests
  */
-export function rulers(pen, { figures, tests }) {
+export function rulers(pen, figures, tests) {
   return tests.axes.map((axis, index) => {
     // The two shapes' axes go to opposite sides, where they cross each other less.
     const side = index < tests.axes.length / 2 ? -1 : 1;
@@ -74,7 +75,7 @@ export function rulers(pen, { figures, tests }) {
       }
     });
     if (axis.separates) {
-      const [[from, to], far] = [gapOf(axis), FAR * pen.scale];
+      const [[from, to], far] = [gapOf(axis), FAR_PIXELS];
       mark.prepend(pen.polygon([at(from, -far), at(to, -far), at(to, far), at(from, far)], "corridor"));
       const aside = RULER.label * (1 + Math.abs(outward[0]) / 2) - RULER.bar;
       mark.append(pen.text(at((from + to) / 2, aside), "separates", "note"));
@@ -113,7 +114,8 @@ export function strips(picture, tests) {
     const row = { class: "strip", y: y - pitch / 2 + 1, width, height: Math.max(1, pitch - 2), rx: 5 };
     if (axis.separates) mark.prepend(svg("rect", row));
     if (isLabelled) mark.append(pen.text([4, y + 4], String(index + 1), ""));
-    if (isWorded) mark.append(pen.text([width - 5, y + 4], axis.separates ? "gap" : "overlap", "tick"));
+    const word = axis.separates ? "gap" : axis.meets ? "meet" : "overlap";
+    if (isWorded) mark.append(pen.text([width - 5, y + 4], word, "tick"));
     return mark;
   });
 }

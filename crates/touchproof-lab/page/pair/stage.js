@@ -1,27 +1,48 @@
 // The large picture of the pair.
 
-import { byId, setHint, setTexts, svg, typed } from "../shared/dom.js";
+import { byId, setTexts, svg, typed } from "../shared/dom.js";
 import { number } from "../shared/format.js";
+import { Notice } from "../shared/notice.js";
 import { Pen } from "../shared/pen.js";
-import { scaled } from "../shared/vector.js";
+import { add, boundsOf, scaled, turned } from "../shared/vector.js";
+import { Viewport, following } from "../shared/viewport.js";
 import { grips } from "./grips.js";
 import { NAMES } from "./lessons.js";
 import { bodyMarks, boxMark, circleMark, contactMarks } from "./marks.js";
 import { rulers } from "./shadows.js";
+import { asSeen } from "./tests.js";
 
-/** @import { PairFrame, Point } from "../protocol.js" */
+/** @import { Bounds, PairFrame, Point, Setup, Tests } from "../protocol.js" */
+/** @import { Moment } from "./tests.js" */
 
 /** The stage shows at least this much on either side of the origin. */
-const REACH = [5.1, 3.7];
-const GRID_STEP = 0.5;
+const REACH = [4.6, 3.1];
+/** The dots are a power of two apart, and at least this many pixels. */
+const GRID_PIXELS = 22;
 const FLASH = { seconds: 0.5, pixels: 34 };
 const HINTS = {
-  move: "Drag a shape to move it, let go at speed to throw it. Pause to turn it or aim it by its handles.",
+  move: "Drag a shape to move or throw it, and pause for its handles. Drag elsewhere to pan, scroll to zoom.",
   vertices: "Drag a corner to move it, or a dot to add one. Double-click a corner to remove it.",
 };
 
+/** @type {(frame: PairFrame) => Bounds} */
+const boundsOfShapes = ({ figures }) => boundsOf(figures.flatMap(({ box }) => [box.min, box.max]));
+
+/** @type {(tests: Tests, moment: Moment) => string[]} */
+function headline({ touching, distance, by_pieces }, moment) {
+  const depth = by_pieces === null ? "depth" : "depth at least";
+  const measure = `${touching ? depth : "gap"} ${number(Math.abs(distance), moment === "free" ? 4 : 2)}`;
+  if (moment === "contact") return ["Sliding", measure, "Lasting contact is solved in steps, so it is not exact."];
+  if (moment === "impact") return ["Impact", measure, touching ? "" : "The engine stops just short of overlap."];
+  return [touching ? "Touching" : "Apart", measure, ""];
+}
+
 export class Stage {
   element = typed("stage", SVGSVGElement);
+  notice = new Notice(byId("pair-hint"));
+  viewport = new Viewport(this.element, byId("pair-fit"), { fit: () => this.#fit() });
+  /** The view holds still under a pointer that drags a shape. */
+  isHandled = false;
   /** The bodies' paths last from frame to frame, so that they can hold the keyboard's focus. */
   bodies = NAMES.map((name, body) =>
     svg("path", {
@@ -40,110 +61,128 @@ export class Stage {
   #flash = svg("g", { class: "marks" });
   #grips = svg("g");
   #buttons = [...byId("layers").querySelectorAll("button")];
-  #pen = new Pen((point) => point);
-  #size = "";
+  /** The origin's surroundings and the shapes at their start. */
+  #home = { min: scaled(REACH, -1), max: REACH };
+  #held = this.#home;
+  #gridFor = "";
   #isPlaying = false;
-  /** @type {PairFrame | null} */
-  #frame = null;
+  /** @type {{frame: PairFrame, moment: Moment} | null} */
+  #shown = null;
   /** @type {{point: Point, age: number} | null} */
   #impact = null;
-  /** @type {number | undefined} */
-  #impactTime;
 
   constructor() {
     this.element.append(this.#grid, this.#under, ...this.bodies.toReversed(), this.#over, this.#flash, this.#grips);
     for (const button of this.#buttons) {
       button.onclick = () => {
-        button.ariaPressed = String(!this.#has(button.value));
-        this.#draw();
+        button.ariaPressed = String(button.ariaPressed !== "true");
+        this.viewport.redraw();
       };
     }
   }
 
-  /** @param {string[]} layers */
-  setLayers(layers) {
+  get layers() {
+    return this.#buttons.filter((button) => button.ariaPressed === "true").map((button) => button.value);
+  }
+
+  set layers(layers) {
     for (const button of this.#buttons) button.ariaPressed = String(layers.includes(button.value));
+    this.viewport.redraw();
   }
 
-  /** @param {string} layer */
-  #has(layer) {
-    return this.#buttons.some((button) => button.value === layer && button.ariaPressed === "true");
+  get pen() {
+    const { camera } = this.viewport;
+    return new Pen((point) => camera.project(point) ?? point, 1 / camera.grain);
   }
 
-  /** How far the stage reaches from the origin. */
-  get reach() {
-    return scaled([this.element.clientWidth, this.element.clientHeight], 0.5 / this.#pen.scale);
+  /** @param {Setup} setup */
+  begin({ bodies }) {
+    const corners = bodies.flatMap((body) => body.vertices.map((at) => add(body.position, turned(at, body.angle))));
+    this.#held = this.#home = boundsOf([REACH, scaled(REACH, -1), ...corners]);
+  }
+
+  #fit() {
+    if (this.#shown) this.#held = following(this.#home, boundsOfShapes(this.#shown.frame), this.#home);
+    this.viewport.hold(this.#held);
   }
 
   /** @param {Point} point */
-  shows(point) {
-    return this.reach.every((reach, axis) => Math.abs(point[axis]) <= reach);
-  }
-
-  /** @param {Point} pixel */
-  toWorld([x, y]) {
-    return [x / this.#pen.scale - this.reach[0], this.reach[1] - y / this.#pen.scale];
-  }
-
-  /** @param {PairFrame} frame */
-  show(frame) {
-    const { point, time } = frame.progress.events.findLast((event) => event.point) ?? {};
-    if (point && frame !== this.#frame) [this.#impact, this.#impactTime] = [{ point, age: 0 }, time];
-    if (frame.ledger.collisions === 0) this.#impactTime = undefined;
-    this.#frame = frame;
-    this.#fit();
-    this.#draw();
+  holds(point) {
+    return point.every((value, axis) => this.#home.min[axis] <= value && value <= this.#home.max[axis]);
   }
 
   /**
-   * Lets the ring around the last impact spread and fade, and shows the handles only while paused.
+   * @param {PairFrame} frame
+   * @param {Moment} moment
+   */
+  show(frame, moment) {
+    const point = frame.progress.events.findLast((event) => event.point)?.point;
+    if (point) this.#impact = { point, age: 0 };
+    if (point && moment === "impact") this.viewport.keepInSight(point);
+    this.#shown = { frame, moment };
+    this.#held = following(this.#held, boundsOfShapes(frame), this.#home);
+    if (this.isHandled) this.viewport.redraw();
+    else this.viewport.hold(this.#held);
+  }
+
+  /**
+   * Shows the handles only while paused. Gives whether the picture has changed.
    * @param {number} elapsed
    * @param {boolean} isPlaying
    */
-  fade(elapsed, isPlaying) {
-    if (isPlaying !== this.#isPlaying) {
-      this.#isPlaying = isPlaying;
-      this.#draw();
-    }
+  draw(elapsed, isPlaying) {
+    if (isPlaying !== this.#isPlaying) this.viewport.redraw();
+    this.#isPlaying = isPlaying;
+    const isDue = this.viewport.advance(elapsed);
+    if (isDue && this.#shown) this.#paint(this.#shown.frame, this.#shown.moment);
+    this.#fade(elapsed);
+    return isDue;
+  }
+
+  /**
+   * Lets the ring around the last impact spread and fade.
+   * @param {number} elapsed
+   */
+  #fade(elapsed) {
     if (!this.#impact) return;
     const share = Math.min(1, (this.#impact.age += elapsed) / FLASH.seconds);
-    this.#flash.replaceChildren(this.#pen.circle(this.#impact.point, FLASH.pixels * Math.sqrt(share), "flash"));
+    this.#flash.replaceChildren(this.pen.circle(this.#impact.point, FLASH.pixels * Math.sqrt(share), "flash"));
     this.#flash.setAttribute("opacity", String(1 - share));
     if (share === 1) this.#impact = null;
   }
 
-  #fit() {
-    const size = `${this.element.clientWidth} ${this.element.clientHeight}`;
-    if (size === this.#size || this.element.clientWidth === 0) return;
-    this.#size = size;
-    this.#pen = Pen.fitting(this.element, [REACH, scaled(REACH, -1)], 0);
-    const [columns, rows] = this.reach.map((reach) => {
-      const steps = Math.floor(reach / GRID_STEP);
-      return Array.from({ length: 2 * steps + 1 }, (_, step) => (step - steps) * GRID_STEP);
-    });
-    this.#grid.setAttribute("d", columns.flatMap((x) => rows.map((y) => `M${this.#pen.toPixel([x, y])}h0`)).join(""));
+  #paintGrid() {
+    const { target, grain, size } = this.viewport.camera;
+    if (this.#gridFor === String([target, grain, size])) return;
+    this.#gridFor = String([target, grain, size]);
+    const pitch = 2 ** Math.ceil(Math.log2(GRID_PIXELS * grain)) / grain;
+    const [columns, rows] = this.pen
+      .toPixel([0, 0])
+      .map((origin, axis) => Array.from({ length: size[axis] / pitch + 2 }, (_, at) => (origin % pitch) + at * pitch));
+    this.#grid.setAttribute(
+      "d",
+      columns.flatMap((x) => rows.map((y) => `M${x.toFixed(1)} ${y.toFixed(1)}h0`)).join(""),
+    );
   }
 
-  #draw() {
-    const [frame, pen] = [this.#frame, this.#pen];
-    if (!frame) return;
-    const { figures, tests } = frame;
+  /**
+   * @param {PairFrame} frame
+   * @param {Moment} moment
+   */
+  #paint(frame, moment) {
+    const [{ figures, tests }, { pen, layers }] = [frame, this];
+    this.#paintGrid();
     figures.forEach((figure, body) => this.bodies[body].setAttribute("d", pen.outline(figure.outline)));
     this.#under.replaceChildren(
-      ...(this.#has("axes") ? rulers(pen, frame) : []),
-      ...(this.#has("circles") ? figures.map((figure, body) => circleMark(pen, figure, body)) : []),
-      ...(this.#has("boxes") ? figures.map((figure, body) => boxMark(pen, figure, body)) : []),
+      ...(layers.includes("axes") ? rulers(pen, figures, asSeen(tests, moment)) : []),
+      ...(layers.includes("circles") ? figures.map((figure, body) => circleMark(pen, figure, body)) : []),
+      ...(layers.includes("boxes") ? figures.map((figure, body) => boxMark(pen, figure, body)) : []),
     );
     this.#over.replaceChildren(...figures.map((_, body) => bodyMarks(pen, frame, body)), contactMarks(pen, tests));
-    const editsVertices = this.#has("vertices");
+    const editsVertices = layers.includes("vertices");
     this.#grips.replaceChildren(...(this.#isPlaying && !editsVertices ? [] : grips(pen, frame, editsVertices)));
-
-    byId("verdict").dataset.touching = String(tests.touching);
-    const atImpact = frame.progress.time === this.#impactTime;
-    const depth = tests.by_pieces === null ? "depth" : "depth at least";
-    const measure = `${tests.touching ? depth : "gap"} ${number(Math.abs(tests.distance), atImpact ? 2 : 4)}`;
-    const aside = atImpact && !tests.touching ? ", as the engine stops just short of overlap" : "";
-    setTexts(byId("verdict"), [atImpact ? "Impact" : tests.touching ? "Touching" : "Apart", measure + aside]);
-    setHint(byId("pair-hint"), frame.progress.halt, editsVertices ? HINTS.vertices : HINTS.move);
+    byId("verdict").dataset.touching = String(tests.touching || moment !== "free");
+    setTexts(byId("verdict"), headline(tests, moment));
+    this.notice.hint = editsVertices ? HINTS.vertices : HINTS.move;
   }
 }

@@ -15,24 +15,29 @@ function account(testimony) {
   if (!testimony) return "Nothing is being checked.";
   const { checked, wrong, total } = testimony;
   if (wrong > 0) return `The oracle contradicts a test on ${wrong} of this frame's ${checked} pairs.`;
-  return `On each frame a brute-force oracle checks the axis test and the engine’s verdict, on this pair and ${checked - 1} made to be
-    hard. ${count(total, "check")} so far.`;
+  return `On each frame a brute-force oracle checks the axis test and the engine’s verdict, on this pair and ${checked - 1} made to be hard.\n${count(total, "check")} so far.`;
 }
 
 export class Witness {
-  isTampered = false;
+  #button = byId("tamper");
 
   /** @param {() => void} onChange */
   constructor(onChange) {
-    const button = byId("tamper");
-    button.title = "Hand the witness a wrong test: a hit when any axis overlaps";
-    button.onclick = () => {
+    this.#button.title = "Hand the witness a wrong test: a hit when any axis overlaps";
+    this.#button.onclick = () => {
       this.isTampered = !this.isTampered;
-      button.ariaPressed = String(this.isTampered);
-      setText(button, this.isTampered ? "Undo tampering" : "Tamper");
       onChange();
     };
     this.show(null);
+  }
+
+  get isTampered() {
+    return this.#button.ariaPressed === "true";
+  }
+
+  set isTampered(isTampered) {
+    this.#button.ariaPressed = String(isTampered);
+    setText(this.#button, isTampered ? "Undo tampering" : "Tamper");
   }
 
   /** @param {Testimony | null} testimony `null` where there has been no check. */

@@ -89,17 +89,6 @@ export function choose(menu, chosen) {
 }
 
 /**
- * Shows a hint or, more loudly, a notice.
- * @param {Element} element
- * @param {string | null} notice
- * @param {string} hint
- */
-export function setHint(element, notice, hint) {
-  element.classList.toggle("notice", notice !== null);
-  setText(element, notice ?? hint);
-}
-
-/**
  * Where a pointer is within an element, in pixels.
  * @param {MouseEvent} event
  * @param {Element} element
@@ -115,4 +104,35 @@ export function pointerIn(event, element) {
  */
 export function isShortcut(event) {
   return event.ctrlKey || event.metaKey || event.altKey;
+}
+
+export function wantsLessMotion() {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
+/**
+ * Fills a table's body. A row has a heading, and then its cells.
+ * @param {Element} body
+ * @param {string[][]} rows
+ */
+export function setRows(body, rows) {
+  const fits = (/** @type {string[]} */ row, /** @type {number} */ at) =>
+    body.children[at].children.length === row.length;
+  if (body.children.length !== rows.length || !rows.every(fits)) {
+    const cell = (/** @type {string} */ _, /** @type {number} */ at) =>
+      at > 0 ? html("td") : html("th", { scope: "row" });
+    body.replaceChildren(...rows.map((row) => html("tr", {}, ...row.map(cell))));
+  }
+  rows.forEach((row, at) => setTexts(body.children[at], row));
+}
+
+/**
+ * Scrolls a menu to a button that is out of sight. `scrollIntoView` would move the page as well.
+ * @param {Element} menu
+ * @param {Element} button
+ */
+export function reveal(menu, button) {
+  const [outer, inner] = [menu.getBoundingClientRect(), button.getBoundingClientRect()];
+  if (inner.left < outer.left || inner.right > outer.right) menu.scrollLeft += inner.left - outer.left - inner.height;
+  if (inner.top < outer.top || inner.bottom > outer.bottom) menu.scrollTop += inner.top - outer.top - inner.height;
 }

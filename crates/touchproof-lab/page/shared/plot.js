@@ -14,7 +14,30 @@ const MARGIN = { top: 19, bottom: 6, side: 5 };
 /** Beside the plot's largest value, anything this small is round-off: it is neither magnified nor printed. */
 const ROUND_OFF = 1e-12;
 
-export class Plot {
+export class Plots {
+  /**
+   * @param {HTMLElement} parent
+   * @param {string[]} titles
+   * @param {boolean} jumps Whether the values hold still between samples, and change in an instant.
+   */
+  constructor(parent, titles, jumps = false) {
+    this.all = titles.map((title) => new Plot(parent, title, jumps));
+  }
+
+  clear() {
+    for (const plot of this.all) plot.state = { samples: [], spacing: 0 };
+  }
+
+  get state() {
+    return this.all.map((plot) => plot.state);
+  }
+
+  set state(states) {
+    this.all.forEach((plot, index) => (plot.state = states[index]));
+  }
+}
+
+class Plot {
   /** @type {{time: number, values: number[]}[]} */
   #samples = [];
   /** The least time between two kept samples. */
@@ -26,18 +49,21 @@ export class Plot {
   /**
    * @param {HTMLElement} parent
    * @param {string} title
-   * @param {boolean} jumps Whether the values hold still between samples, and change in an instant.
+   * @param {boolean} jumps
    */
-  constructor(parent, title, jumps = false) {
+  constructor(parent, title, jumps) {
     this.#jumps = jumps;
     const paper = html("div", { class: "paper" }, this.#paper);
     parent.append(html("figure", { class: "plot", "aria-label": title }, html("h3", {}, title), paper, this.#list));
     new ResizeObserver(() => this.#draw()).observe(paper);
   }
 
-  clear() {
-    this.#samples = [];
-    this.#spacing = 0;
+  get state() {
+    return { samples: this.#samples, spacing: this.#spacing };
+  }
+
+  set state({ samples, spacing }) {
+    [this.#samples, this.#spacing] = [samples, spacing];
   }
 
   /**

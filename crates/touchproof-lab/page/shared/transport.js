@@ -1,15 +1,19 @@
-// Play, pause, speed, step and reset: turns presses and passing time into runs for the server.
+// Play, pause, speed, step and reset: turns presses and passing time into runs for the engine.
 
-import { html, isShortcut, setText, svg } from "./dom.js";
+import { html, setText, svg, wantsLessMotion } from "./dom.js";
+import { clearFault } from "./fault.js";
 import { seconds } from "./format.js";
 
 /** @import { Progress, Run } from "../protocol.js" */
+/** @import { Connection } from "./connection.js" */
 
 const SPEEDS = [0.01, 0.05, 0.25, 0.5, 1, 2, 4];
 /** How far ahead a step looks for an impact, in the scene's seconds. */
 const HORIZON = 60;
-/** Time that a slow server has not used is dropped beyond this, so the scene slows down instead of jumping. */
+/** Time that a slow engine has not used is dropped beyond this, so the scene slows down instead of jumping. */
 const MOST_OWED = 0.1;
+/** A wait is mentioned once it is this long, and a slow frame for this long after it. */
+const SECONDS = { wait: 0.3, slowed: 0.6 };
 const ICONS = {
   play: "M3 1l10 6-10 6z",
   pause: "M2.5 1.5h3v11h-3zm6 0h3v11h-3z",
@@ -27,20 +31,40 @@ export class Transport {
   #playing = false;
   #wantsStep = false;
   #owed = 0;
+  /** For how many more seconds the clock says that it is slowed. */
+  #slowed = 0;
+  #connection;
   #play = html("button", { type: "button", class: "play" });
-  #step = html("button", { type: "button" }, ...face("step", "Next impact"));
+  #step = html(
+    "button",
+    { type: "button", class: "step", "aria-label": "Next impact" },
+    ...face("step", "Next impact"),
+  );
   #reset = html("button", { type: "button", class: "reset", "aria-label": "Reset" }, ...face("reset", "Reset"));
   #speed = html("select", { "aria-label": "Speed" }, ...SPEEDS.map((value) => html("option", { value }, `${value}×`)));
+  #pace = html("small", { role: "status" });
   #clock = html("time");
 
   /**
    * @param {HTMLElement} bar
+   * @param {Connection} connection
    * @param {() => void} onReset
    */
-  constructor(bar, onReset) {
-    bar.append(this.#play, this.#step, this.#reset, this.#speed, this.#clock);
+  constructor(bar, connection, onReset) {
+    this.#connection = connection;
+    bar.append(
+      this.#play,
+      this.#step,
+      this.#reset,
+      this.#speed,
+      html("p", { class: "clock" }, this.#pace, this.#clock),
+    );
+    bar.addEventListener("click", clearFault);
     this.#speed.value = "1";
-    this.#play.onclick = () => (this.playing = !this.playing);
+    this.#play.onclick = () => {
+      if (this.playing) connection.hurry();
+      this.playing = !this.playing;
+    };
     this.#step.onclick = () => {
       this.playing = false;
       this.#wantsStep = true;
@@ -55,19 +79,33 @@ export class Transport {
 
   set playing(playing) {
     this.#playing = playing;
-    this.#owed = 0;
+    [this.#owed, this.#slowed, this.#wantsStep] = [0, 0, false];
     this.#play.replaceChildren(...(playing ? face("pause", "Pause") : face("play", "Play")));
     this.#play.ariaLabel = playing ? "Pause" : "Play";
   }
 
   /** Plays, unless the user has asked their system for less motion. */
   autoplay() {
-    this.playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.playing = !wantsLessMotion();
   }
 
-  /** @param {number} elapsed Seconds on the wall clock. */
-  pass(elapsed) {
-    if (this.#playing) this.#owed = Math.min(this.#owed + elapsed, MOST_OWED);
+  /**
+   * @param {number} elapsed Seconds on the wall clock.
+   * @param {boolean} isCatchingUp Whether the engine is on its way back to where it was.
+   */
+  pass(elapsed, isCatchingUp = false) {
+    const owed = this.#playing ? this.#owed + elapsed : 0;
+    this.#owed = Math.min(owed, MOST_OWED);
+    this.#slowed = owed > MOST_OWED ? SECONDS.slowed : this.#slowed - elapsed;
+    const { isLost, waited } = this.#connection;
+    const isSlowed = this.#playing && this.#slowed > 0;
+    const isWorking = isCatchingUp || waited > SECONDS.wait;
+    setText(this.#pace, isLost ? "offline" : isSlowed ? "slowed" : isWorking ? "working" : "");
+  }
+
+  /** Whether a run is due. */
+  get isDue() {
+    return this.#wantsStep || this.#owed > 0;
   }
 
   /** @returns {Run | null} The run that is due, if any. */
@@ -80,16 +118,26 @@ export class Transport {
 
   /** @param {Progress} progress */
   show(progress) {
-    setText(this.#clock, `${progress.behind ? "slowed · " : ""}${seconds(progress.time)}`);
+    setText(this.#clock, seconds(progress.time));
+    if (progress.behind) this.#slowed = SECONDS.slowed;
     if (progress.halt !== null && this.#playing) this.playing = false;
   }
 
-  /** @param {KeyboardEvent} event */
-  press(event) {
-    const takesKeys = event.key === " " ? "input, textarea, select, button, summary" : "input, textarea, select";
-    if (isShortcut(event) || (event.target instanceof Element && event.target.closest(takesKeys))) return;
-    const button = { " ": this.#play, n: this.#step, r: this.#reset }[event.key.toLowerCase()];
-    if (button) event.preventDefault();
+  /**
+   * Gives whether the key is one of the transport's.
+   * @param {string} key
+   */
+  press(key) {
+    const button = { " ": this.#play, n: this.#step, r: this.#reset }[key];
     button?.click();
+    return button !== undefined;
+  }
+
+  get state() {
+    return { playing: this.#playing, speed: this.#speed.value };
+  }
+
+  set state({ playing, speed }) {
+    [this.playing, this.#speed.value] = [playing, speed];
   }
 }

@@ -32,6 +32,10 @@ export const perpendicular = ([x, y]) => [-y, x];
 /** @type {(a: Point, angle: number) => Point} */
 export const turned = (a, angle) => add(scaled(a, Math.cos(angle)), perpendicular(a), Math.sin(angle));
 
+/** @type {(unitQuaternion: Point, vector: Point) => Point} */
+export const rotate = ([x, y, z, w], vector) =>
+  add(vector, cross([x, y, z], add(cross([x, y, z], vector), vector, w)), 2);
+
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 

@@ -1,10 +1,11 @@
 // Paints a 2D world on a canvas.
 
-import { add, dot, length, minus, perpendicular, scaled } from "../shared/vector.js";
-import { bodyColour, colour } from "./palette.js";
+import { slab } from "../shared/canvas.js";
+import { bodyColour, colour } from "../shared/palette.js";
+import { add } from "../shared/vector.js";
 
 /** @import { Drawing, Point, Scene } from "../protocol.js" */
-/** @import { FlatCamera } from "./camera.js" */
+/** @import { FlatCamera } from "../shared/camera.js" */
 /** @import { Poses, State } from "./poses.js" */
 
 /** @type {State[]} From the bottom to the top. */
@@ -133,18 +134,4 @@ export class FlatPainter {
     context.strokeStyle = colour("screen");
     context.stroke();
   }
-}
-
-/**
- * As much of a half-plane as covers the picture, in pixels.
- * @param {Point} origin
- * @param {Point} normal
- * @param {FlatCamera} camera
- */
-function slab(origin, normal, camera) {
-  const reach = length(camera.size);
-  const height = Math.min(reach, Math.max(-reach, dot(minus(origin, camera.middle), normal)));
-  const [foot, along] = [add(camera.middle, normal, height), scaled(perpendicular(normal), reach)];
-  const edge = [add(foot, along), minus(foot, along)];
-  return [...edge, ...edge.toReversed().map((point) => add(point, normal, -2 * reach))];
 }

@@ -1,9 +1,9 @@
 // Joints over the world's picture in either dimension: a pin at each anchor, and lines to the bodies and between them.
 
-import { colour } from "./palette.js";
+import { colour } from "../shared/palette.js";
 
 /** @import { JointSketch, Point } from "../protocol.js" */
-/** @import { FlatCamera } from "./camera.js" */
+/** @import { FlatCamera } from "../shared/camera.js" */
 
 const PIN_RADIUS = 2.25;
 /** A spring is a zigzag of this many corners, each this many pixels from its axis. */

@@ -2,7 +2,7 @@
 
 import { byId, setFacts } from "../shared/dom.js";
 import { number } from "../shared/format.js";
-import { Plot } from "../shared/plot.js";
+import { Plots } from "../shared/plot.js";
 import { add, length, minus } from "../shared/vector.js";
 
 /** @import * as Protocol from "../protocol.js" */
@@ -27,12 +27,7 @@ const LOSSES = [
 ];
 
 export class Ledger {
-  #energy = new Plot(byId("world-plots"), "Energy");
-  #momenta = ["Momentum, in size", "Angular momentum, in size"].map((title) => new Plot(byId("world-plots"), title));
-
-  clear() {
-    for (const plot of [this.#energy, ...this.#momenta]) plot.clear();
-  }
+  plots = new Plots(byId("world-plots"), ["Energy", "Momentum, in size", "Angular momentum, in size"]);
 
   /**
    * Each plot's first curve is what the bodies have, plus what they lost, less what they were given. It should be flat.
@@ -43,7 +38,8 @@ export class Ledger {
     const { now, start, gravity, fixed, drivers, solver } = ledger;
     const lost = LOSSES.reduce((sum, [, entry]) => sum + ledger[entry], 0);
     const driven = gravity.energy + fixed.energy + drivers.energy;
-    this.#energy.add(time, [
+    const [energyPlot, ...momentumPlots] = this.plots.all;
+    energyPlot.add(time, [
       ["Balance", now.energy + lost - driven - ledger.motor_work - ledger.spring_work],
       ["Kinetic", ledger.kinetic_energy],
       ["Potential", now.energy - ledger.kinetic_energy],
@@ -52,7 +48,7 @@ export class Ledger {
     MOMENTA.forEach((kind, index) => {
       const [held, ...gifts] = [now, gravity, fixed, drivers].map((totals) => [totals[kind]].flat());
       const given = gifts.reduce((sum, gift) => add(sum, gift));
-      this.#momenta[index].add(time, [
+      momentumPlots[index].add(time, [
         ["Balance", length(minus(held, given))],
         ["Bodies", length(held)],
         ["Given", length(given)],

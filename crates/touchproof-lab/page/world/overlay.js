@@ -1,14 +1,13 @@
 // Marks over the world's picture in either dimension: a ring for each impact, and the inspected body's name.
 
-import { colour } from "./palette.js";
+import { label, ring } from "../shared/canvas.js";
+import { colour } from "../shared/palette.js";
 
-/** @import { Inspection, Point, Progress } from "../protocol.js" */
-/** @import { FlatCamera } from "./camera.js" */
-/** @import { Poses } from "./poses.js" */
+/** @import { Point, Progress } from "../protocol.js" */
+/** @import { FlatCamera } from "../shared/camera.js" */
 
 /** A frame with more impacts than `crowd` gets no rings, which would only hide the bodies. */
 const RING = { seconds: 0.35, pixels: 11, crowd: 3, most: 12 };
-const LABEL = { rise: 26, height: 20, padding: 7, letters: 32 };
 
 export class Overlay {
   /** @type {{point: Point, age: number}[]} */
@@ -51,55 +50,21 @@ export class Overlay {
 
   /**
    * @param {FlatCamera} camera
-   * @param {Poses} poses
-   * @param {Inspection | null} inspection
+   * @param {{center: Point, name: string} | null} inspected
    */
-  paint(camera, poses, inspection) {
+  paint(camera, inspected) {
     const context = this.#context;
     context.save();
     context.strokeStyle = colour("contact");
     context.lineWidth = 2;
-    for (const point of this.#held) [2, RING.pixels].forEach((radius) => this.#ring(camera.project(point), radius));
+    for (const point of this.#held) [2, RING.pixels].forEach((radius) => ring(context, camera.project(point), radius));
     context.lineWidth = 1.25;
     for (const { point, age } of this.#rings) {
       context.globalAlpha = 1 - age / RING.seconds;
-      this.#ring(camera.project(point), RING.pixels * Math.sqrt(age / RING.seconds));
+      ring(context, camera.project(point), RING.pixels * Math.sqrt(age / RING.seconds));
     }
     context.restore();
-    const pixel = inspection && camera.project(inspection.center);
-    if (pixel) this.#label(pixel, poses.bodies[inspection.index].name);
-  }
-
-  /**
-   * @param {Point | null} pixel
-   * @param {number} radius
-   */
-  #ring(pixel, radius) {
-    if (!pixel) return;
-    this.#context.beginPath();
-    this.#context.arc(pixel[0], pixel[1], radius, 0, 2 * Math.PI);
-    this.#context.stroke();
-  }
-
-  /**
-   * @param {Point} pixel
-   * @param {string} name
-   */
-  #label([x, y], name) {
-    const context = this.#context;
-    const text = name.length > LABEL.letters ? `${name.slice(0, LABEL.letters)}…` : name;
-    Object.assign(context, {
-      font: "600 12px Inter, system-ui, sans-serif",
-      textAlign: "center",
-      textBaseline: "middle",
-    });
-    const width = context.measureText(text).width + 2 * LABEL.padding;
-    context.fillStyle = colour("ink");
-    context.beginPath();
-    context.roundRect(x - width / 2, y - LABEL.rise - LABEL.height, width, LABEL.height, LABEL.padding);
-    context.rect(x - 0.5, y - LABEL.rise, 1, LABEL.rise);
-    context.fill();
-    context.fillStyle = colour("card");
-    context.fillText(text, x, y - LABEL.rise - LABEL.height / 2);
+    const pixel = inspected && camera.project(inspected.center);
+    if (pixel) label(context, pixel, inspected.name);
   }
 }

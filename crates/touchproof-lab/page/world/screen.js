@@ -1,125 +1,119 @@
 // The world's picture: a camera, a painter for the scene's dimension, and the marks laid over both.
 
+import { FlatCamera, OrbitCamera } from "../shared/camera.js";
+import { NO_WEBGL, blank } from "../shared/canvas.js";
 import { byId, typed } from "../shared/dom.js";
-import { add, between, boundsOf, clamp, length, minus } from "../shared/vector.js";
-import { FlatCamera, OrbitCamera } from "./camera.js";
+import { length, minus } from "../shared/vector.js";
+import { Viewport, following } from "../shared/viewport.js";
 import { FlatPainter } from "./flat.js";
-import { listen } from "./gestures.js";
 import { paintJoints } from "./joints.js";
 import { Overlay } from "./overlay.js";
-import { darkness } from "./palette.js";
+import { nameOf } from "./panels.js";
 import { SolidPainter } from "./solid.js";
 
 /** @import { Bounds, Point, Scene, WorldFrame } from "../protocol.js" */
 /** @import { Poses } from "./poses.js" */
 
-/** The view widens after bodies that fly off, but by no more than this many times the scene's size at the start. */
-const MOST_GROWTH = 3;
-const EASING_SECONDS = 0.25;
+/** @typedef {{pickBody: (ends: Point[], radius: number) => void, pickJoint: (index: number) => void}} Picks */
+
+/** A click this near to a joint's pin means the joint. */
+const PIN_PIXELS = 5;
 
 export class Screen {
   #canvas = typed("flat", HTMLCanvasElement);
   #context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
+  #viewport = new Viewport(this.#canvas, byId("world-fit"), { fit: () => this.#fit(), tap: (at) => this.#tap(at) });
   #overlay = new Overlay(this.#context);
   #flat = new FlatPainter(this.#context);
-  #solid = new SolidPainter(typed("solid", HTMLCanvasElement), () => (this.#isDue = true));
-  #camera = new FlatCamera();
-  /** @type {{frame: WorldFrame, poses: Poses} | null} */
+  #solid = new SolidPainter(typed("solid", HTMLCanvasElement), () => this.#viewport.redraw());
+  /** @type {{scene: Scene, frame: WorldFrame, poses: Poses} | null} */
   #shown = null;
   /** @type {{start: Bounds, held: Bounds} | null} Where the bodies began, and all that the view is to hold. */
   #extent = null;
-  #follows = true;
-  #isDue = false;
+  #picks;
 
-  /** @param {{pick: (ends: Point[], radius: number) => void, cycle: (step: number) => void}} on */
-  constructor(on) {
-    /** @param {() => void} move */
-    const steer = (move, keepsFollowing = false) => {
-      move();
-      [this.#follows, this.#isDue] = [this.#follows && keepsFollowing, true];
-    };
-    listen(this.#canvas, {
-      drag: (by, pans) => steer(() => (pans ? this.#camera.pan(by) : this.#camera.drag(by)), !pans && this.#isSolid),
-      zoom: (factor, at) => steer(() => this.#camera.zoom(factor, at)),
-      tap: (at) => {
-        const { ends, radius } = this.#camera.probe(at);
-        on.pick(ends, radius);
-      },
-      cycle: on.cycle,
-    });
-    byId("fit").onclick = () => {
-      if (this.#shown) this.#extent = { start: this.#shown.frame.bounds, held: this.#shown.frame.bounds };
-      this.#follows = true;
-    };
-    darkness.addEventListener("change", () => (this.#isDue = true));
-    new ResizeObserver(() => (this.#isDue = true)).observe(this.#canvas);
+  /** @param {Picks} picks */
+  constructor(picks) {
+    this.#picks = picks;
   }
 
   get #isSolid() {
-    return this.#camera instanceof OrbitCamera;
+    return this.#viewport.camera instanceof OrbitCamera;
   }
 
   /** Why the scene cannot be drawn, if it cannot. */
   get trouble() {
-    return this.#isSolid && !this.#solid.works ? "This browser offers no WebGL 2, which the 3D picture needs." : null;
+    return this.#isSolid && !this.#solid.works ? NO_WEBGL : null;
   }
 
-  /** @param {Scene} scene */
-  load(scene) {
-    this.#camera = scene.dimension === 3 ? new OrbitCamera(scene.gravity) : new FlatCamera();
+  /**
+   * @param {Scene} scene
+   * @param {boolean} keepsView
+   */
+  load(scene, keepsView) {
+    this.#viewport.use(scene.dimension === 3 ? new OrbitCamera(scene.gravity) : new FlatCamera(), keepsView);
     byId("solid").hidden = !this.#isSolid;
     (this.#isSolid ? this.#solid : this.#flat).load(scene);
-    [this.#shown, this.#extent, this.#follows] = [null, null, true];
+    this.#shown = null;
   }
 
   restart() {
     this.#overlay.clear();
-    if (this.#extent) this.#extent.held = this.#extent.start;
+    this.#extent = null;
+  }
+
+  #fit() {
+    if (this.#shown && this.#extent) this.#viewport.hold((this.#extent.held = this.#shown.frame.bounds));
+  }
+
+  /** @param {Point} at */
+  #tap(at) {
+    const { camera } = this.#viewport;
+    const isHit = (/** @type {Point | null} */ pixel) => pixel && length(minus(pixel, at)) <= PIN_PIXELS;
+    const joint = this.#shown?.frame.joints.find(({ points }) =>
+      points.slice(1, 3).some((pin) => isHit(camera.project(pin))),
+    );
+    const { ends, radius } = camera.probe(at);
+    if (joint) this.#picks.pickJoint(joint.index);
+    else this.#picks.pickBody(ends, radius);
   }
 
   /**
+   * @param {Scene} scene
    * @param {WorldFrame} frame
    * @param {Poses} poses
    * @param {boolean} isStep Whether the run stopped at an impact.
    */
-  show(frame, poses, isStep) {
-    if (!this.#extent) {
-      this.#extent = { start: frame.bounds, held: frame.bounds };
-      this.#measure();
-      this.#camera.approach(frame.bounds, 1);
-    }
-    const { start, held } = this.#extent;
-    const [middle, most] = [between(start.min, start.max), MOST_GROWTH * length(minus(start.max, start.min))];
-    const near = (/** @type {Point} */ point) =>
-      add(
-        middle,
-        minus(point, middle).map((value) => clamp(value, -most / 2, most / 2)),
-      );
-    this.#extent.held = boundsOf([held.min, held.max, near(frame.bounds.min), near(frame.bounds.max)]);
-    this.#overlay.add(frame.progress, isStep);
-    [this.#shown, this.#isDue] = [{ frame, poses }, true];
-  }
-
-  #measure() {
-    this.#camera.size = [this.#canvas.clientWidth, this.#canvas.clientHeight].map((side) => Math.max(1, side));
+  show(scene, frame, poses, isStep) {
+    const { bounds, progress, inspection } = frame;
+    const { start, held } = this.#extent ?? { start: bounds, held: bounds };
+    this.#extent = { start, held: following(held, bounds, start) };
+    this.#viewport.hold(this.#extent.held);
+    const wanted = inspection?.center ?? (isStep ? progress.events.findLast(({ point }) => point)?.point : null);
+    if (wanted && progress.time !== this.#shown?.frame.progress.time) this.#viewport.keepInSight(wanted);
+    this.#overlay.add(progress, isStep);
+    this.#shown = { scene, frame, poses };
   }
 
   /** @param {number} elapsed */
   draw(elapsed) {
-    if (!this.#shown || !this.#extent) return;
-    const [camera, context, { frame, poses }] = [this.#camera, this.#context, this.#shown];
-    this.#measure();
-    const hasMoved = this.#follows && camera.approach(this.#extent.held, 1 - Math.exp(-elapsed / EASING_SECONDS));
-    if (!(this.#overlay.fade(elapsed) || hasMoved || this.#isDue)) return;
-    this.#isDue = false;
-    const [width, height] = camera.size.map((side) => Math.round(side * devicePixelRatio));
-    if (width !== this.#canvas.width || height !== this.#canvas.height) Object.assign(this.#canvas, { width, height });
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    context.clearRect(0, 0, width / devicePixelRatio, height / devicePixelRatio);
-    const selected = frame.inspection?.index ?? null;
+    if (this.#overlay.fade(elapsed)) this.#viewport.redraw();
+    if (!this.#shown || !this.#extent || !this.#viewport.advance(elapsed)) return;
+    const [{ camera }, { scene, frame, poses }] = [this.#viewport, this.#shown];
+    const { inspection } = frame;
+    const selected = inspection?.kind === "body" ? inspection.index : null;
+    blank(this.#context, camera.size);
     if (camera instanceof OrbitCamera) this.#solid.paint(camera, poses, selected, this.#extent.start);
     else this.#flat.paint(camera, poses, selected);
-    paintJoints(context, camera, frame.joints);
-    this.#overlay.paint(camera, poses, frame.inspection);
+    paintJoints(this.#context, camera, frame.joints);
+    this.#overlay.paint(camera, inspection && { center: inspection.center, name: nameOf(scene, inspection) });
+  }
+
+  get state() {
+    return { extent: this.#extent, viewport: this.#viewport.state };
+  }
+
+  set state({ extent, viewport }) {
+    [this.#extent, this.#viewport.state] = [extent, viewport];
   }
 }

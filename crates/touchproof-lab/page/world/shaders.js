@@ -1,6 +1,6 @@
 // The one WebGL program. Lengths are in units of the camera's distance, from its target.
 
-import { FARTHEST } from "./camera.js";
+import { FARTHEST } from "../shared/camera.js";
 
 /** The numbers that describe one instance: place and size, rotation, colour and opacity, texture. */
 export const INSTANCE = [4, 4, 4, 1];

@@ -1,13 +1,13 @@
 // Paints a 3D world with WebGL. Fixed bodies and sensors are glass, so that one can see into a room.
 
-import { add, between, cross, dot, length, minus, scaled, unit } from "../shared/vector.js";
-import { FOCAL_LENGTH } from "./camera.js";
+import { add, between, dot, length, minus, rotate, scaled, unit } from "../shared/vector.js";
+import { FOCAL_LENGTH } from "../shared/camera.js";
 import { modelOf, reachOf, sheet, sphere } from "./models.js";
-import { bodyColour, channels, colour } from "./palette.js";
+import { bodyColour, channels, colour } from "../shared/palette.js";
 import { INSTANCE, TEXTURES, compile } from "./shaders.js";
 
 /** @import { Bounds, Drawing, Point, Scene } from "../protocol.js" */
-/** @import { OrbitCamera } from "./camera.js" */
+/** @import { OrbitCamera } from "../shared/camera.js" */
 /** @import { Model } from "./models.js" */
 /** @import { Poses } from "./poses.js" */
 
@@ -23,9 +23,6 @@ const SMALLEST_PIXELS = 1.5;
 const CORNER_BYTES = 24;
 const INSTANCE_NUMBERS = INSTANCE.reduce((sum, size) => sum + size);
 const UNTURNED = [0, 0, 0, 1];
-
-/** @type {(quaternion: Point, vector: Point) => Point} */
-const rotate = ([x, y, z, w], vector) => add(vector, cross([x, y, z], add(cross([x, y, z], vector), vector, w)), 2);
 
 export class SolidPainter {
   #canvas;

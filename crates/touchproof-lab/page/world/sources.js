@@ -1,106 +1,103 @@
-// Where scenes come from and go to: the menu, dropped and opened files, and downloads.
+// Where scenes come from: the menu of shipped ones, the command line, and the user's files.
 
-import { Refusal } from "../shared/connection.js";
-import { byId, choose, html, typed } from "../shared/dom.js";
-import { showFault } from "../shared/fault.js";
+import { byId, choose, html, reveal } from "../shared/dom.js";
+import { isScene } from "../shared/files.js";
+import { Shelf } from "../shared/storage.js";
 
-/** @import { Hello } from "../protocol.js" */
+/** @import { Attachment, Hello } from "../protocol.js" */
+/** @import { Connection } from "../shared/connection.js" */
 
-/** @typedef {{name: string, request: object}} Source A scene, and the request that loads it. */
+/** @typedef {{kind: "shipped" | "given" | "own", name: string, files?: Attachment[]}} Source */
 
 const FIRST_SCENE = "gas-polygons";
-const SHAPE_FILE = /\.(stl|obj|ply|svg|geojson)$/i;
-const MEBIBYTE = 2 ** 20;
+
+/**
+ * @param {Attachment[]} files A scene, and any that it names.
+ * @returns {Source}
+ */
+export function sourceOf(files) {
+  const scene = files.find(isScene) ?? files[0];
+  return {
+    kind: "own",
+    name: scene.name.replace(/.*\//, ""),
+    files: [scene, ...files.filter((file) => file !== scene)],
+  };
+}
+
+/** @type {(connection: Connection, source: Source) => ReturnType<Connection["ask"]>} */
+export function load(connection, { kind, name, files }) {
+  if (kind === "shipped") return connection.ask({ type: "load", name });
+  return kind === "given" ? connection.ask({ type: "load_given" }) : connection.ask({ type: "load_files" }, files);
+}
+
+/** @param {Source} source */
+export function downloadName({ name }) {
+  return `${name.replace(/(-state)?\.json[c5]?$/i, "")}-state.json`;
+}
 
 export class Sources {
-  #menu = byId("scenes");
-  /** @type {Map<string, HTMLElement>} */
-  #buttons = new Map();
-  #fileBytes = 0;
+  /** @type {Source | null} The scene on the command line. */
+  given = null;
+  /** @type {Source | null} The last that the user opened. It stays in the menu while others run. */
+  own = null;
+  /** @type {Hello["scenes"]} */
+  #shipped = [];
+  /** @type {Source | null} */
+  #running = null;
+  /** @type {Shelf<Source>} */
+  #shelf = new Shelf("scene files");
   #open;
 
   /** @param {(source: Source) => void} open */
   constructor(open) {
     this.#open = open;
-    const input = typed("file", HTMLInputElement);
-    byId("open").onclick = () => input.click();
-    input.onchange = () => {
-      this.#read(input.files?.[0]).catch(showFault);
-      input.value = "";
-    };
-    addEventListener("dragover", (event) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      document.body.classList.add("dropping");
-    });
-    addEventListener("dragleave", () => document.body.classList.remove("dropping"));
-    addEventListener("drop", (event) => {
-      document.body.classList.remove("dropping");
-      if (!event.dataTransfer?.files.length) return;
-      event.preventDefault();
-      this.#read(event.dataTransfer.files[0]).catch(showFault);
-    });
   }
 
-  /**
-   * Fills the menu, and gives the scene to start with.
-   * @param {Hello} hello
-   * @returns {Source}
-   */
-  offer({ scenes, given, file_bytes }) {
-    this.#fileBytes = file_bytes;
-    /** @type {(name: string) => Source} */
-    const shipped = (name) => ({ name, request: { type: "load", name } });
-    const entries = scenes.map(({ name, title, dimension }) => ({
-      source: shipped(name),
-      title,
-      note: `${dimension}D`,
-    }));
-    const first = given === null ? shipped(FIRST_SCENE) : { name: given, request: { type: "load_given" } };
-    if (given !== null && !scenes.some(({ name }) => name === given))
-      entries.unshift({ source: first, title: given, note: "yours" });
-    this.#buttons.clear();
-    for (const { source, title, note } of entries) {
-      const button = html("button", { type: "button" }, title, html("small", {}, note));
-      button.onclick = () => this.#open(source);
-      this.#buttons.set(source.name, button);
-    }
-    this.#menu.replaceChildren(...this.#buttons.values());
-    return first;
+  /** @returns {Source} */
+  get first() {
+    return this.given ?? { kind: "shipped", name: FIRST_SCENE };
+  }
+
+  /** @param {Hello} hello */
+  offer({ scenes, given }) {
+    [this.#shipped, this.given] = [scenes, given === null ? null : { kind: "given", name: given }];
+    this.#fill();
   }
 
   /** @param {Source} source The scene that is running. */
   mark(source) {
-    choose(this.#menu, source.request instanceof ArrayBuffer ? null : (this.#buttons.get(source.name) ?? null));
+    if (source === this.#running) return;
+    if (source.kind === "own" && source !== this.own) void this.#shelf.put((this.own = source));
+    this.#running = source;
+    this.#fill();
+    const [menu, chosen] = [byId("scenes"), byId("scenes").querySelector("[aria-pressed=true]")];
+    if (chosen) reveal(menu, chosen);
   }
 
-  /**
-   * Sends the bytes as they are, so that the server reads them as it would any file.
-   * @param {File | undefined} file
-   */
-  async #read(file) {
-    if (!file) return;
-    if (this.#fileBytes === 0) throw new Refusal("The lab is not connected yet.");
-    if (SHAPE_FILE.test(file.name)) {
-      const way = 'Name it in the "file" of a scene\'s body, and give that scene on the command line.';
-      throw new Refusal(`${file.name} holds shapes, not a scene that places them. ${way}`);
-    }
-    if (file.size > this.#fileBytes) {
-      const limit = `${this.#fileBytes / MEBIBYTE} MiB`;
-      throw new Refusal(
-        `${file.name}: the page takes scenes of up to ${limit}. Name a larger one on the command line.`,
-      );
-    }
-    this.#open({ name: file.name, request: await new Blob([file.name, "\0", file]).arrayBuffer() });
+  async restore() {
+    this.own = await this.#shelf.get();
   }
-}
 
-/**
- * @param {string} text
- * @param {string} name What the scene was loaded as.
- */
-export function download(text, name) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  html("a", { href, download: `${name.replace(/(-state)?\.json$/i, "")}-state.json` }).click();
-  URL.revokeObjectURL(href);
+  #fill() {
+    const menu = byId("scenes");
+    /** @type {{source: Source, title: string, note: string}[]} */
+    const entries = [
+      ...[this.own, this.given].flatMap((source) => (source ? [{ source, title: source.name, note: "yours" }] : [])),
+      ...this.#shipped.map(({ name, title, dimension }) => ({
+        source: /** @type {Source} */ ({ kind: "shipped", name }),
+        title,
+        note: `${dimension}D`,
+      })),
+    ];
+    // The buttons last, so that they keep the keyboard's focus.
+    while (menu.children.length < entries.length) menu.prepend(html("button", { type: "button" }));
+    while (menu.children.length > entries.length) menu.children[0].remove();
+    [...menu.querySelectorAll("button")].forEach((button, index) => {
+      const { source, title, note } = entries[index];
+      button.replaceChildren(title, html("small", {}, note));
+      button.onclick = () => this.#open(source);
+    });
+    const { kind, name } = this.#running ?? {};
+    choose(menu, menu.children[entries.findIndex(({ source }) => source.kind === kind && source.name === name)]);
+  }
 }

@@ -1,96 +1,231 @@
-// The world view: holds the scene, asks for frames, and hands each to the parts that draw it.
+// The world view: holds the scene and its place, asks for frames, and hands each to the parts that draw it.
 
-import { byId, setHint, setText, setTexts } from "../shared/dom.js";
-import { clearFault, showFault } from "../shared/fault.js";
+import { Refusal } from "../shared/connection.js";
+import { byId, setText, setTexts, typed } from "../shared/dom.js";
+import { clearFault } from "../shared/fault.js";
+import { download, onPick } from "../shared/files.js";
 import { count } from "../shared/format.js";
+import { Notice } from "../shared/notice.js";
 import { Transport } from "../shared/transport.js";
+import { Bookmark } from "./bookmark.js";
 import { Ledger } from "./ledger.js";
 import { EventLog, showInspection, showLegend } from "./panels.js";
 import { Poses } from "./poses.js";
 import { Screen } from "./screen.js";
-import { Sources, download } from "./sources.js";
+import { Sources, downloadName, load, sourceOf } from "./sources.js";
 
-/** @import { Hello, Point, Run, Scene, WorldFrame } from "../protocol.js" */
+/** @import { Attachment, Hello, Point, Run, Scene, Selection, WorldFrame } from "../protocol.js" */
 /** @import { Connection } from "../shared/connection.js" */
+/** @import { Linked } from "../shared/link.js" */
 /** @import { Source } from "./sources.js" */
 
+/**
+ * @typedef {object} Opening
+ * @property {Source} source
+ * @property {number} [time] Where to take it. Its start, unless a link says otherwise.
+ * @property {string} [notice]
+ * @property {() => void} [onOpen]
+ */
+
 const HINTS = ["Drag to pan, scroll to zoom.", "Drag to orbit, scroll to zoom, Shift-drag to pan."];
+/** @type {Record<string, number>} */
+const CYCLES = { "[": -1, "]": 1 };
 
 export class WorldView {
-  transport = new Transport(byId("world-transport"), () => void this.#reset().catch(showFault));
-  #sources = new Sources((source) => this.#open(source));
+  #connection;
+  #transport;
+  #sources = new Sources((source) => this.#choose(source));
   #screen = new Screen({
-    pick: (ends, radius) => void this.#pick(ends, radius).catch(showFault),
-    cycle: (step) => this.#cycle(step),
+    pickBody: (ends, radius) => this.#order(() => this.#pick(ends, radius)),
+    pickJoint: (index) => this.#select({ kind: "joint", index }),
   });
+  #notice = new Notice(byId("world-hint"));
+  #download = typed("download", HTMLButtonElement);
   #ledger = new Ledger();
   #log = new EventLog();
-  #connection;
+  #bookmark = new Bookmark();
   /** @type {Source | null} */
   #source = null;
-  /** @type {Scene | null} The scene that the server holds for this connection. */
+  /** @type {Scene | null} */
   #scene = null;
-  /** @type {number | null} */
+  /** @type {Opening | null} The running scene goes on until the engine has taken this one. */
+  #opening = null;
+  /** @type {(() => Promise<void>)[]} What waits for the engine to be at the bookmark. */
+  #orders = [];
+  /** @type {Selection | null} */
   #selected = null;
-  /** @type {string | null} */
-  #notice = null;
+  /** @type {"empty" | "behind" | "there"} Where the engine is, beside the bookmark. */
+  #engine = "empty";
+  #engineTime = 0;
   #isStale = false;
-  #isWaiting = false;
+  /** @type {string | null} The next run takes this notice away, but leaves any other. */
+  #halt = null;
 
   /** @param {Connection} connection */
   constructor(connection) {
     this.#connection = connection;
-    byId("download").onclick = () => void this.#save().catch(showFault);
+    this.#transport = new Transport(byId("world-transport"), connection, () => this.#reset());
+    this.#download.onclick = () => this.#order(() => this.#save());
+    onPick("file", (files) => this.open(files));
+  }
+
+  /** @param {Hello} hello */
+  connected(hello) {
+    this.#sources.offer(hello);
+    [this.#engine, this.#download.disabled] = ["empty", false];
+    const { first, given } = this.#sources;
+    const autoplay = () => this.#transport.autoplay();
+    if (!this.#source) this.#opening ??= { source: first, onOpen: autoplay };
+    else if (this.#source.kind === "given" && this.#source.name !== given?.name) {
+      this.#opening ??= { source: first, notice: `The lab was restarted without ${this.#source.name}.` };
+    }
+    if (this.#opening?.source.kind === "given" && given) this.#opening.source = given;
+  }
+
+  /** A scene's file may be edited while the lab is away, so the scene is asked for again. */
+  disconnected() {
+    [this.#isStale, this.#download.disabled] = [true, true];
+  }
+
+  /** @param {Attachment[]} files */
+  open(files) {
+    this.#choose(sourceOf(files));
+  }
+
+  /** @param {Source} source */
+  #choose(source) {
+    const onOpen = () => {
+      this.#transport.autoplay();
+      byId("world-screen").scrollIntoView({ block: "nearest" });
+    };
+    this.#wish({ source, onOpen });
+    if (this.#connection.isLost) this.#notice.text = `${source.name} will open when the lab is back.`;
+  }
+
+  /** The scene is loaded again, so that an edit to its file shows. */
+  #reset() {
+    if (this.#source && !this.#opening) this.#wish({ source: this.#source });
+  }
+
+  /** @param {Opening} opening */
+  #wish(opening) {
+    clearFault();
+    this.#opening = opening;
+    this.#connection.hurry();
+  }
+
+  /** @param {() => Promise<void>} order */
+  #order(order) {
+    clearFault();
+    this.#orders.push(order);
+    if (this.#engine === "there") this.#connection.hurry();
+  }
+
+  /** @param {Selection | null} selection */
+  #select(selection) {
+    [this.#selected, this.#isStale] = [selection, true];
+  }
+
+  /** @param {number} elapsed */
+  tick(elapsed) {
+    this.#transport.pass(elapsed, this.#engine === "behind");
+    this.#screen.draw(elapsed);
+  }
+
+  /** @param {string} key */
+  press(key) {
+    if (!(key in CYCLES) || !this.#scene) return this.#transport.press(key);
+    const [{ bodies, joints }, selected] = [this.#scene, this.#selected];
+    const total = bodies.length + joints.length;
+    const from = selected ? selected.index + (selected.kind === "joint" ? bodies.length : 0) : key === "]" ? -1 : 0;
+    const to = (from + CYCLES[key] + total) % total;
+    if (total > 0)
+      this.#select(to < bodies.length ? { kind: "body", index: to } : { kind: "joint", index: to - bodies.length });
+    return true;
+  }
+
+  async work() {
+    const [opening, source] = [this.#opening, this.#source];
+    const isDue = this.#isStale || this.#transport.isDue || this.#orders.length > 0;
+    try {
+      if (opening) await this.#open(opening);
+      else if (this.#engine === "empty") await (source && isDue ? this.#resume(source) : null);
+      else if (this.#bookmark.isDue(this.#transport.playing || this.#engine === "behind")) await this.#mark();
+      else if (this.#engine === "behind") await this.#catchUp();
+      else if (this.#orders.length > 0) await this.#orders[0]().then(() => this.#orders.shift());
+      else if (isDue) await this.#run(this.#isStale ? null : this.#transport.take());
+    } catch (error) {
+      // What is refused is not asked for again. A scene that is refused leaves the running one as it is.
+      if (error instanceof Refusal && !opening)
+        [this.#orders, this.#isStale, this.#transport.playing] = [[], false, false];
+      if (error instanceof Refusal && opening === this.#opening) [this.#opening, this.#notice.text] = [null, null];
+      throw error;
+    }
   }
 
   /**
-   * A new connection has no world, so the scene is loaded again.
-   * @param {Hello} hello
+   * @param {Source} source
+   * @returns {Promise<Scene>}
    */
-  async connected(hello) {
-    const isFirst = this.#source === null;
-    const first = this.#sources.offer(hello);
-    if (isFirst && hello.given !== null && location.hash === "") location.hash = "#world";
-    await this.#load(this.#source ?? first).catch(() => this.#load(first));
-    if (isFirst) this.transport.autoplay();
-  }
-
-  disconnected() {
-    this.#scene = null;
-  }
-
-  /** @param {Source} source */
-  #open(source) {
-    const begin = () => {
-      clearFault();
-      location.hash = "#world";
-      this.transport.autoplay();
-    };
-    this.#load(source).then(begin, showFault);
-  }
-
-  /** @param {Source} source */
   async #load(source) {
-    /** @type {Scene} */
-    const scene = (await this.#connection.ask(source.request)).value;
-    [this.#scene, this.#source, this.#selected] = [scene, source, null];
+    const scene = (await load(this.#connection, source)).value;
+    if (scene.fingerprint !== this.#scene?.fingerprint) {
+      const isSame = scene.fingerprint === this.#bookmark.fingerprint;
+      this.#screen.load(scene, isSame);
+      if (!isSame) this.#selected = null;
+    }
+    [this.#scene, this.#source] = [scene, source];
     this.#sources.mark(source);
     setText(byId("scene-text"), scene.description);
-    this.#screen.load(scene);
-    this.#restart();
+    this.#notice.hint = this.#screen.trouble ?? HINTS[scene.dimension - 2];
+    return scene;
   }
 
-  async #reset() {
-    await this.#connection.ask({ type: "reset" });
-    this.#restart();
+  /** @param {Opening} opening */
+  async #open(opening) {
+    this.#begin(await this.#load(opening.source), opening.time, opening.notice);
+    if (this.#opening === opening) this.#opening = null;
+    opening.onOpen?.();
   }
 
-  #restart() {
-    this.#ledger.clear();
+  /**
+   * @param {Scene} scene
+   * @param {number} [time]
+   * @param {string} [notice]
+   */
+  #begin(scene, time = scene.time, notice) {
+    this.#bookmark.begin(scene.fingerprint, time);
+    this.#ledger.plots.clear();
     this.#log.clear();
     this.#screen.restart();
-    this.#notice = this.#scene?.warning ?? null;
+    this.#notice.text = this.#screen.trouble ?? notice ?? scene.warning;
+    this.#orders = [];
+    this.#arrive(scene.time);
+  }
+
+  /** @param {Source} source */
+  async #resume(source) {
+    const scene = await this.#load(source);
+    if (scene.fingerprint === this.#bookmark.fingerprint) {
+      this.#arrive((await this.#bookmark.resume(this.#connection)) ?? scene.time);
+    } else this.#begin(scene, scene.time, `${source.name} has changed, so it starts again.`);
+  }
+
+  /** @param {number} time The engine's. */
+  #arrive(time) {
+    [this.#engine, this.#engineTime] = [time < this.#bookmark.time ? "behind" : "there", time];
     this.#isStale = true;
+  }
+
+  #mark() {
+    return this.#bookmark.save(this.#connection, this.#engineTime);
+  }
+
+  async #catchUp() {
+    const { progress } = (await this.#ask({ seconds: this.#bookmark.time - this.#engineTime, to_impact: false })).frame;
+    if (progress.halt !== null || !progress.behind) this.#bookmark.time = progress.time;
+    this.#transport.show(progress);
+    this.#arrive(progress.time);
   }
 
   /**
@@ -98,58 +233,37 @@ export class WorldView {
    * @param {number} radius
    */
   async #pick([from, to], radius) {
-    this.#selected = (await this.#connection.ask({ type: "pick", from, to, radius })).value.body;
-    this.#isStale = true;
-  }
-
-  /** @param {number} step */
-  #cycle(step) {
-    const bodies = this.#scene?.bodies.length;
-    if (!bodies) return;
-    this.#selected = ((this.#selected ?? (step > 0 ? -1 : 0)) + step + bodies) % bodies;
-    this.#isStale = true;
+    const { body } = (await this.#connection.ask({ type: "pick", from, to, radius })).value;
+    this.#select(body === null ? null : { kind: "body", index: body });
   }
 
   async #save() {
     const { text } = (await this.#connection.ask({ type: "save" })).value;
-    download(text, this.#source?.name ?? "scene");
-  }
-
-  /** @param {number} elapsed */
-  tick(elapsed) {
-    this.transport.pass(elapsed);
-    if (!this.#isWaiting && this.#scene) {
-      const run = this.#isStale ? null : this.transport.take();
-      if (run || this.#isStale) void this.#request(run);
-    }
-    // The server works on the next frame while this one is drawn.
-    this.#screen.draw(elapsed);
-  }
-
-  /** @param {Run | null} run */
-  async #request(run) {
-    [this.#isWaiting, this.#isStale] = [true, false];
-    try {
-      const { value, numbers } = await this.#connection.ask({ type: "world", run, selected: this.#selected });
-      if (this.#scene) this.#receive(this.#scene, value, new Poses(this.#scene, numbers), run);
-    } catch (error) {
-      showFault(error);
-    } finally {
-      this.#isWaiting = false;
-    }
+    if (this.#source) download(text, downloadName(this.#source));
   }
 
   /**
-   * @param {Scene} scene
-   * @param {WorldFrame} frame
-   * @param {Poses} poses
    * @param {Run | null} run
+   * @returns {Promise<{frame: WorldFrame, numbers: Float64Array}>}
    */
-  #receive(scene, frame, poses, run) {
-    const { progress, ledger } = frame;
-    if (run) this.#notice = progress.halt ?? scene.warning;
-    this.transport.show(progress);
-    this.#screen.show(frame, poses, run?.to_impact ?? false);
+  async #ask(run) {
+    const began = performance.now();
+    const { value, numbers } = await this.#connection.ask({ type: "world", run, selected: this.#selected });
+    if (run) this.#bookmark.spend(performance.now() - began);
+    this.#engineTime = value.progress.time;
+    return { frame: value, numbers };
+  }
+
+  /** @param {Run | null} run */
+  async #run(run) {
+    const selected = this.#selected;
+    const [{ frame, numbers }, scene] = [await this.#ask(run), /** @type {Scene} */ (this.#scene)];
+    const [{ progress, ledger }, poses] = [frame, new Poses(scene, numbers)];
+    [this.#bookmark.time, this.#isStale] = [progress.time, selected !== this.#selected];
+    if (run && (progress.halt !== null || this.#notice.text === this.#halt)) this.#notice.text = progress.halt;
+    if (run) this.#halt = progress.halt;
+    this.#transport.show(progress);
+    this.#screen.show(scene, frame, poses, run?.to_impact ?? false);
     this.#ledger.add(progress.time, ledger);
     this.#log.add(scene, progress.events);
     showInspection(scene, poses, frame.inspection);
@@ -161,6 +275,41 @@ export class WorldView {
       count(ledger.collisions, "collision"),
     ];
     setTexts(byId("scene-title"), [scene.title, facts.join(" · ")]);
-    setHint(byId("world-hint"), this.#notice ?? this.#screen.trouble, HINTS[scene.dimension - 2]);
+  }
+
+  get state() {
+    return {
+      source: this.#source && { kind: this.#source.kind, name: this.#source.name },
+      selected: this.#selected,
+      bookmark: this.#bookmark.state,
+      plots: this.#ledger.plots.state,
+      log: this.#log.state,
+      screen: this.#screen.state,
+      transport: this.#transport.state,
+    };
+  }
+
+  /** @param {WorldView["state"]} state */
+  async restore(state) {
+    await Promise.all([this.#sources.restore(), this.#bookmark.restore(state.bookmark)]);
+    this.#source = state.source?.kind === "own" ? this.#sources.own : state.source;
+    if (state.source && !this.#source) throw new Refusal(`${state.source.name} must be opened again`);
+    [this.#selected, this.#isStale] = [state.selected, true];
+    this.#ledger.plots.state = state.plots;
+    this.#log.state = state.log;
+    this.#screen.state = state.screen;
+    this.#transport.state = state.transport;
+  }
+
+  get linked() {
+    return { ...this.#source, time: this.#bookmark.time };
+  }
+
+  /** @param {Linked} linked */
+  follow({ kind, name, files, time }) {
+    if (!Number.isFinite(time) || typeof name !== "string") throw new TypeError("the link holds no scene");
+    /** @type {Source} */
+    const source = files ? sourceOf(files) : { kind: kind === "given" ? kind : "shipped", name };
+    this.#wish({ source, time, onOpen: () => (this.#transport.playing = false) });
   }
 }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use touchproof::{Body, Vec2, World};
 use touchproof_io::{Error, Result};
 
+use crate::checkpoint::Checkpoint;
 use crate::clock::{self, Now, Run};
 use crate::protocol;
 use polygon::{Piece, Polygon};
@@ -30,7 +31,7 @@ pub struct PairLab {
 }
 
 impl PairLab {
-    pub fn new(Setup { restitution, bodies: [first, second] }: Setup) -> Result<Self> {
+    pub fn new(Setup { restitution, bodies: [first, second] }: Setup, checkpoint: Option<Checkpoint>) -> Result<Self> {
         let mut world = World::builder().restitution(restitution).build()?;
         let mut add = |piece: Piece, name: &str| -> Result<Polygon> {
             let blamed = |error: Error| Error::new(format_args!("The {name} stays as it was: {error}"));
@@ -39,6 +40,9 @@ impl PairLab {
             Ok(polygon)
         };
         let polygons = [add(first, NAMES[0])?, add(second, NAMES[1])?];
+        if let Some(checkpoint) = checkpoint {
+            world = checkpoint.restore(&world)?;
+        }
         Ok(Self { polygons, world })
     }
 
@@ -49,8 +53,11 @@ impl PairLab {
         let posed = both.map(|(polygon, body)| (polygon, body.pose()));
         let verdicts = Verdicts::of(posed);
         let pieces = both.map(|(polygon, body)| polygon.piece_of(body));
+        let is_in_contact = |(id, _)| self.world.contacts(id).is_ok_and(|contacts| !contacts.is_empty());
         json!({
             "progress": progress,
+            "checkpoint": Checkpoint::of(&self.world),
+            "in_contact": self.world.bodies().any(is_in_contact),
             "setup": Setup { restitution: self.world.restitution(), bodies: pieces },
             "figures": both.map(|(polygon, body)| polygon.figure(body)),
             "witness": witness.audit_frame(posed, &verdicts, is_tampered),

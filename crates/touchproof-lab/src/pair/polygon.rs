@@ -58,8 +58,8 @@ impl Polygon {
         let Piece { position, angle, velocity, spin, mass, pinned, .. } = self.piece;
         let body =
             Body::builder(self.shape.clone()).name(name).pose(Pose::from_parts(position, Rot2::from_angle(angle)?)?);
-        let mobility = if pinned { Mobility::Fixed } else { Mobility::Free };
-        Ok(body.mobility(mobility).velocity(velocity).spin(spin).mass(mass).build()?)
+        let body = if pinned { body.mobility(Mobility::Fixed) } else { body.velocity(velocity).spin(spin) };
+        Ok(body.mass(mass).build()?)
     }
 
     /// The set-up that would start where the body is now.

@@ -3,7 +3,7 @@
 pub(crate) mod http;
 mod quota;
 mod routes;
-pub(crate) mod socket;
+mod socket;
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};

@@ -53,7 +53,8 @@ fn file(path: &str) -> Page {
         Some("js") => "text/javascript",
         Some("css") => "text/css",
         Some("svg") => "image/svg+xml",
-        _ => "text/html",
+        Some("html") => "text/html",
+        _ => "application/octet-stream",
     };
     page(kind, file.contents())
 }

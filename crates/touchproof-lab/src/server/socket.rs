@@ -6,11 +6,8 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tungstenite::{Message, WebSocket};
 
-use crate::protocol::FILE_BYTES;
+use crate::protocol::MESSAGE_BYTES;
 use crate::tab::Tab;
-
-/// The largest message: a file and its name.
-pub const MESSAGE_BYTES: usize = FILE_BYTES + 4096;
 
 /// Answers the tab until it leaves. `already_read` is what came in behind its handshake.
 pub fn converse(stream: &TcpStream, already_read: Vec<u8>, mut tab: Tab) {

@@ -1,5 +1,6 @@
 //! Every test talks to a real server of its own, as the page does.
 
+mod check;
 mod pair;
 mod server;
 mod world;
@@ -11,6 +12,8 @@ use serde_json::{Value, json};
 use tungstenite::{Message, WebSocket};
 
 use crate::{Lab, Scene};
+
+const TETRAHEDRON: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 1 4 3\n";
 
 fn serve(scene: Option<Scene>) -> SocketAddr {
     let lab = Lab::open(0, scene).unwrap();
@@ -45,7 +48,24 @@ impl Page {
     }
 
     fn drop_file(&mut self, name: &str, contents: impl AsRef<[u8]>) -> Value {
-        self.exchange([name.as_bytes(), &[0], contents.as_ref()].concat().into()).0
+        self.send_files(json!({"type": "load_files"}), &[(name, contents.as_ref())])
+    }
+
+    fn send_files(&mut self, mut request: Value, files: &[(&str, &[u8])]) -> Value {
+        request["files"] = files.iter().map(|(name, bytes)| json!({"name": name, "size": bytes.len()})).collect();
+        let mut message = format!("{request}\0").into_bytes();
+        message.extend(files.iter().flat_map(|file| file.1));
+        self.exchange(message.into()).0
+    }
+
+    /// However many frames that takes.
+    fn run_until(&mut self, time: f64) -> (Value, Vec<f64>) {
+        let mut frame = self.run_world(0.0, false);
+        while let Some(now) = frame.0["progress"]["time"].as_f64().filter(|&now| now < time) {
+            frame = self.run_world(time - now, false);
+            assert_eq!(frame.0["progress"]["halt"], json!(null));
+        }
+        frame
     }
 
     fn run_world(&mut self, seconds: f64, to_impact: bool) -> (Value, Vec<f64>) {

@@ -104,3 +104,28 @@ fn a_bad_set_up_is_refused_and_the_pair_stays() {
         assert_eq!(frame(&mut page, None, None, false)["setup"], before);
     }
 }
+
+#[test]
+fn every_step_moves_the_clock_at_any_restitution() {
+    let mut page = Page::open(serve(None));
+    let step = json!({"seconds": 60, "to_impact": true, "or_parting": true});
+    for (restitution, height, flat) in [(0.0, 0.6, false), (0.0, 0.0, true), (0.05, 0.9, true), (1.0, 0.0, true)] {
+        let mut start = setup([-4.0, height]);
+        start["restitution"] = restitution.into();
+        if flat {
+            start["bodies"][1]["vertices"] = start["bodies"][0]["vertices"].clone();
+        }
+        frame(&mut page, Some(start), None, false);
+        let steps = (0..20).map(|_| frame(&mut page, None, Some(step.clone()), false)["progress"].take());
+        let times = Vec::from_iter(steps.take_while(|step| step["halt"].is_null()).map(|step| step["time"].as_f64()));
+        assert!((1..20).contains(&times.len()) && times.is_sorted_by(|a, b| a < b), "{restitution}: {times:?}");
+    }
+}
+
+#[test]
+fn a_pinned_shape_has_no_velocity() {
+    let mut start = setup([-4.0, 0.0]);
+    start["bodies"][0]["pinned"] = true.into();
+    let frame = frame(&mut Page::open(serve(None)), Some(start), None, false);
+    assert_eq!(frame["setup"]["bodies"][0]["velocity"], json!([0.0, 0.0]));
+}

@@ -7,8 +7,8 @@ use touchproof_selfcheck::Trials;
 use tungstenite::Message;
 
 use super::{Page, assert_says, serve};
+use crate::protocol::MESSAGE_BYTES;
 use crate::server::http::{HEAD_BYTES, MOST_TABS};
-use crate::server::socket::MESSAGE_BYTES;
 use crate::{Error, Lab};
 
 const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\n\

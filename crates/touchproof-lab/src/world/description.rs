@@ -1,6 +1,7 @@
 //! What the page is told once about a scene: its bodies and joints, and a drawing of each distinct shape.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Map, Value, json};
 use touchproof::{Body, Drawing, Mobility, Vector};
@@ -34,10 +35,15 @@ pub fn of<V: Vector>(name: &str, scene: &Value, run: &Simulation<V>) -> Result<V
         "description": scene["description"].as_str().unwrap_or(name),
         "dimension": V::DIM,
         "gravity": point(run.world().gravity()),
+        "time": run.world().time(),
         "warning": summary(&run.warnings()),
     });
     description["joints"] = run.world().joints().map(|(id, _)| run.joint_label(id)).collect();
     (description["drawings"], description["bodies"]) = (drawings.into(), bodies.into());
+    // A checkpoint belongs to one scene. The drawings stand for the files that it names.
+    let mut hasher = DefaultHasher::new();
+    (scene, &description).hash(&mut hasher);
+    description["fingerprint"] = format!("{:016x}", hasher.finish()).into();
     Ok(description)
 }
 

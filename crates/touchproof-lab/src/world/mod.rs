@@ -1,12 +1,19 @@
 //! The world view: scenes in either dimension.
 
 mod description;
+mod embedding;
+mod inspection;
 mod picking;
 mod running;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 use touchproof_io::{AnySimulation, Document, Error, Loader, Result};
 
+use embedding::FileShapes;
+pub use inspection::Selection;
 use running::Running;
 pub use running::RunningScene;
 
@@ -19,10 +26,12 @@ pub struct Scene {
     name: String,
     start: AnySimulation,
     description: Value,
+    file_shapes: Arc<FileShapes>,
+    path: Option<PathBuf>,
 }
 
 impl Scene {
-    /// Builds a document's world, and loads the files that it names now: the server itself never opens one.
+    /// Builds a document's world, and loads the files that it names now.
     /// `name` is what the page calls it.
     ///
     /// # Errors
@@ -40,8 +49,22 @@ impl Scene {
                 AnySimulation::Two(run) => description::of(name, scene, run),
                 AnySimulation::Three(run) => description::of(name, scene, run),
             }?;
-            Ok(Self { name: name.to_owned(), start, description })
+            let file_shapes = Arc::new(FileShapes::of(scene, loader));
+            Ok(Self { name: name.to_owned(), start, description, file_shapes, path: None })
         })
+    }
+
+    /// Has the lab read this file again whenever the page loads the scene, so that edits show.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn following(self, path: &Path) -> Self {
+        Self { path: Some(path.to_owned()), ..self }
+    }
+
+    /// `None` if it follows no file.
+    pub(crate) fn read_again(&self) -> Result<Option<Self>> {
+        let read = |path: &PathBuf| Self::read(&self.name, &Document::open(path)?, &mut Loader::beside(path));
+        self.path.as_ref().map(read).transpose()
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -54,8 +77,8 @@ impl Scene {
 
     pub(crate) fn show(&self) -> Box<dyn RunningScene> {
         match &self.start {
-            AnySimulation::Two(start) => Box::new(Running::new(start)),
-            AnySimulation::Three(start) => Box::new(Running::new(start)),
+            AnySimulation::Two(start) => Box::new(Running::new(start, &self.file_shapes)),
+            AnySimulation::Three(start) => Box::new(Running::new(start, &self.file_shapes)),
         }
     }
 }

@@ -1,20 +1,22 @@
 //! A scene as it runs in one tab.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
-use touchproof::{Aabb, Angular, Body, Rotation, Vector};
+use touchproof::{Aabb, Body, Rotation, Vector};
 use touchproof_io::{Error, JointSketch, Result, Simulation, write_scene};
 
-use super::picking;
+use super::embedding::FileShapes;
+use super::{Selection, inspection, picking};
+use crate::checkpoint::Checkpoint;
 use crate::clock::{self, Now, Run};
-use crate::protocol::{self, Reply, point, points};
-
-/// Bodies in lasting contact stand a little apart. Within this share of its size, one counts as against another.
-const AGAINST: f64 = 1e-3;
+use crate::protocol::{self, Reply, points};
 
 /// A running scene of either dimension. A body is known by its place in the scene's list.
 pub trait RunningScene: Send {
-    fn reset(&mut self);
-    fn frame(&mut self, run: Option<Run>, now: Now, selected: Option<usize>) -> Reply;
+    fn checkpoint(&self) -> Checkpoint;
+    fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()>;
+    fn frame(&mut self, run: Option<Run>, now: Now, selected: Option<Selection>) -> Reply;
     fn pick(&self, from: &[f64], to: &[f64], radius: f64) -> Option<usize>;
     /// The text of a scene file that goes on from here.
     fn save(&self) -> Result<String>;
@@ -23,41 +25,26 @@ pub trait RunningScene: Send {
 pub struct Running<V: Vector> {
     start: Simulation<V>,
     now: Simulation<V>,
+    file_shapes: Arc<FileShapes>,
 }
 
 impl<V: Vector> Running<V> {
-    pub fn new(start: &Simulation<V>) -> Self {
-        Self { start: start.clone(), now: start.clone() }
-    }
-
-    fn inspection(&self, bodies: &[Body<V>], index: usize) -> Option<Value> {
-        let (body, world) = (bodies.get(index)?, self.now.world());
-        let is_against = |other: &Body<V>| {
-            let reaches = [body, other].map(|body| body.shape().reach());
-            let size = reaches.into_iter().filter(|&reach| reach > 0.0).reduce(f64::min);
-            size.is_some_and(|size| body.placed().within(&other.placed(), AGAINST * size))
-        };
-        let spin = body.spin().to_axis();
-        Some(json!({
-            "index": index,
-            "center": point(body.center_of_mass()),
-            "velocity": point(body.velocity()),
-            "spin": if V::DIM == 2 { json!([spin.z]) } else { point(spin) },
-            "mass": body.mass(),
-            "energy": body.kinetic_energy(),
-            "restitution": body.restitution().unwrap_or(world.restitution()),
-            "friction": body.friction().unwrap_or(world.friction()),
-            "touching": bodies.iter().enumerate().filter(|&(place, other)| place != index && is_against(other)).count(),
-        }))
+    pub fn new(start: &Simulation<V>, file_shapes: &Arc<FileShapes>) -> Self {
+        Self { start: start.clone(), now: start.clone(), file_shapes: file_shapes.clone() }
     }
 }
 
 impl<V: Vector> RunningScene for Running<V> {
-    fn reset(&mut self) {
-        self.now = self.start.clone();
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint::of(self.now.world())
     }
 
-    fn frame(&mut self, run: Option<Run>, now: Now, selected: Option<usize>) -> Reply {
+    fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
+        *self.now.world_mut() = checkpoint.restore(self.start.world())?;
+        Ok(())
+    }
+
+    fn frame(&mut self, run: Option<Run>, now: Now, selected: Option<Selection>) -> Reply {
         let progress = clock::advance(self.now.world_mut(), run, now);
         let (world, mut numbers, mut bodies) = (self.now.world(), Vec::new(), Vec::new());
         for (id, body) in world.bodies() {
@@ -66,16 +53,17 @@ impl<V: Vector> RunningScene for Running<V> {
             numbers.push(world.is_asleep(id).into());
             bodies.push(body);
         }
-        let sketches: Vec<_> = world.joints().map(|(_, joint)| JointSketch::new(world, &joint)).collect();
-        let anchors = sketches.iter().flat_map(|sketch| sketch.points);
+        let sketches: Vec<_> =
+            world.joints().map(|(id, joint)| (id.index(), JointSketch::new(world, &joint))).collect();
+        let anchors = sketches.iter().flat_map(|(_, sketch)| sketch.points);
         let bounds = anchors.fold(extent(&bodies), |held, anchor| held.union(&Aabb { min: anchor, max: anchor }));
-        let drawn = |sketch: &JointSketch<V>| json!({"points": points(sketch.points), "is_spring": sketch.is_spring});
+        let drawn = |(index, sketch): &(usize, JointSketch<V>)| json!({"index": index, "points": points(sketch.points), "is_spring": sketch.is_spring});
         let value = json!({
             "progress": progress,
             "ledger": protocol::ledger(world),
             "bounds": protocol::bounds(bounds),
             "joints": sketches.iter().map(drawn).collect::<Value>(),
-            "inspection": selected.and_then(|index| self.inspection(&bodies, index)),
+            "inspection": selected.and_then(|selection| inspection::of(world, &bodies, selection)),
         });
         Reply { value, numbers }
     }
@@ -86,8 +74,9 @@ impl<V: Vector> RunningScene for Running<V> {
     }
 
     fn save(&self) -> Result<String> {
-        let mut bytes = Vec::new();
-        write_scene(&mut bytes, &self.now.to_json()?).map_err(Error::new)?;
+        let (mut run, mut bytes) = (self.now.clone(), Vec::new());
+        self.file_shapes.embed_in(&mut run);
+        write_scene(&mut bytes, &run.to_json()?).map_err(Error::new)?;
         String::from_utf8(bytes).map_err(Error::new)
     }
 }

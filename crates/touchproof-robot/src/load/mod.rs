@@ -11,9 +11,10 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::json;
-use touchproof_io::{Geometry, Loader, ShapeSpec};
+use touchproof_io::{FileSet, Geometry, Loader, ShapeSpec};
 
 use self::locate::{Found, Locator};
 use self::srdf::Srdf;
@@ -79,8 +80,20 @@ impl Description {
     ) -> Result<(Self, Vec<PathBuf>)> {
         let mut read = Self { files: [Some(urdf.display().to_string()), None], ..Self::new(read_text(urdf)?) };
         srdf.map(|srdf| read.read_srdf(srdf)).transpose()?;
-        let mesh_files = read.add_meshes(&Locator::new(urdf.parent().unwrap_or(urdf), packages));
+        let locator = Locator::new(urdf.parent().unwrap_or(urdf), packages);
+        let mesh_files = read.add_meshes(&|address| locator.find(address), None);
         Ok((read, mesh_files.map_err(|error| error.in_file(urdf.display()))?))
+    }
+
+    /// As [`read`](Self::read), from files in memory.
+    #[doc(hidden)]
+    pub fn read_within(urdf: &Path, srdf: Option<&Path>, memory: &Arc<FileSet>) -> Result<Self> {
+        let text = |path| memory.find(path).map(|(_, bytes)| encoding_rs::UTF_8.decode(bytes).0.into_owned());
+        let files = [Some(urdf), srdf].map(|path| Some(path?.display().to_string()));
+        let mut read = Self { files, srdf: srdf.map(text).transpose()?, ..Self::new(text(urdf)?) };
+        let find = |address: &str| Ok(Found::Exact(memory.find(&urdf.with_file_name(address))?.0.to_owned()));
+        read.add_meshes(&find, Some(memory)).map_err(|error| error.in_file(urdf.display()))?;
+        Ok(read)
     }
 
     /// Takes the SRDF from a file.
@@ -104,7 +117,8 @@ impl Description {
     /// # Errors
     /// If the URDF is malformed, or a mesh cannot be found, read or understood.
     pub fn read_meshes(&mut self, folder: &Path, packages: &BTreeMap<String, PathBuf>) -> Result<()> {
-        self.add_meshes(&Locator::new(folder, packages)).map(drop)
+        let locator = Locator::new(folder, packages);
+        self.add_meshes(&|address| locator.find(address), None).map(drop)
     }
 
     /// The folder of a package, for xacro's `$(find)`.
@@ -113,7 +127,11 @@ impl Description {
         Locator::new(folder, packages).package(name, Path::is_dir)
     }
 
-    fn add_meshes(&mut self, locator: &Locator) -> Result<Vec<PathBuf>> {
+    fn add_meshes(
+        &mut self,
+        find: &dyn Fn(&str) -> Result<Found>,
+        memory: Option<&Arc<FileSet>>,
+    ) -> Result<Vec<PathBuf>> {
         let mut files = Vec::new();
         for link in &Urdf::parse(&self.urdf)?.links {
             for collision in &link.item {
@@ -121,12 +139,12 @@ impl Description {
                 if self.meshes.contains_key(filename) {
                     continue;
                 }
-                let path = match locator.find(filename).map_err(|error| link.blame(error))? {
+                let path = match find(filename).map_err(|error| link.blame(error))? {
                     Found::Exact(path) => path,
                     Found::Guessed(path) => self.guesses.entry(filename.clone()).or_insert(path).clone(),
                 };
                 let request = json!({"type": "mesh", "file": path.to_string_lossy()});
-                let mut loader = Loader::in_folder("");
+                let mut loader = Loader::in_folder("").within(memory);
                 let read = ShapeSpec::from_json(&request, &mut loader).map_err(|error| link.blame(error.cause()))?;
                 if let Geometry::Mesh(mesh) = read.0.geometry() {
                     self.meshes.insert(filename.clone(), mesh.clone());

@@ -1,13 +1,8 @@
 //! `touchproof check`
 
-mod envelope;
-mod findings;
-mod pair;
-mod parts;
-mod precision;
+mod demands;
 mod reading;
 mod robot;
-mod rules;
 mod write;
 
 use std::io::Write;
@@ -15,14 +10,17 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use touchproof::{MAX_MAGNITUDE, Vec2, Vec3, Vector};
+use indicatif::{ProgressBar, ProgressFinish};
+use touchproof::{Vec2, Vec3, Vector};
+use touchproof_check::{Assembly, Findings, Inputs, Rules};
 use touchproof_io::Dimension;
 
 use crate::output::Outputs;
 use crate::report;
-use findings::Findings;
-use parts::{Assembly, Inputs};
-use rules::{Demands, Rules};
+use demands::Demands;
+
+/// Pairs are measured this many at a time, between which the progress is shown.
+const PAIRS_AT_ONCE: usize = 1024;
 
 /// Say which parts of a scene, of meshes or of a map touch or overlap
 #[derive(clap::Args)]
@@ -49,11 +47,6 @@ pub struct Arguments {
     robot: robot::Options,
 }
 
-fn length(text: &str) -> Result<f64, &'static str> {
-    let length = text.trim().parse().ok().filter(|length| (0.0..=MAX_MAGNITUDE).contains(length));
-    length.map(f64::abs).ok_or("expected a length from 0 to 1e30 in the files' own unit, such as 0.5")
-}
-
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if let Some(status) = robot::run(arguments) {
         return status;
@@ -65,11 +58,20 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         own.unwrap_or(name).to_owned()
     };
     options.sheet = arguments.demands.inside.as_ref().map(in_its_file);
-    let inputs = Inputs::read(&arguments.files, &options)?;
+    let inputs = Inputs::read(&arguments.files, &options, None)?;
     match inputs.dimension {
         Dimension::Two => check::<Vec2>(&inputs, arguments),
         Dimension::Three => check::<Vec3>(&inputs, arguments),
     }
+}
+
+fn measured<V: Vector>(mut findings: Findings<V>) -> Result<Findings<V>> {
+    let progress = ProgressBar::new(findings.progress()[1] as u64).with_finish(ProgressFinish::AndClear);
+    while !findings.is_complete() {
+        findings.measure(PAIRS_AT_ONCE)?;
+        progress.set_position(findings.progress()[0] as u64);
+    }
+    Ok(findings)
 }
 
 fn check<V: Vector>(inputs: &Inputs, arguments: &Arguments) -> Result<ExitCode> {
@@ -79,8 +81,8 @@ fn check<V: Vector>(inputs: &Inputs, arguments: &Arguments) -> Result<ExitCode> 
     let printed = printed.transpose()?;
 
     let mut assembly = Assembly::<V>::build(inputs, &arguments.demands.ignore)?;
-    let rules = Rules::of(&arguments.demands, &mut assembly)?;
-    let findings = Findings::of(&assembly, &rules, arguments.all)?;
+    let rules = Rules::of(&arguments.demands.of_parts(), &mut assembly)?;
+    let findings = measured(Findings::list(assembly, rules, arguments.all)?)?;
     if let Some(mut out) = picture {
         write::picture(&mut out, &findings)?;
         out.flush()?;
@@ -90,7 +92,7 @@ fn check<V: Vector>(inputs: &Inputs, arguments: &Arguments) -> Result<ExitCode> 
         out.flush()?;
     }
     outputs.commit()?;
-    match &assembly.invalid[..] {
+    match &findings.assembly.invalid[..] {
         [] => Ok(ExitCode::from(u8::from(findings.offences().next().is_some()))),
         [only] => bail!("{} was not checked: {}", report::text(&only.part), report::text(&only.remark)),
         all @ [first, ..] => {

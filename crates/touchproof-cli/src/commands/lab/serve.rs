@@ -16,7 +16,8 @@ fn scene(path: &Path) -> touchproof_io::Result<Scene> {
         .file_name()
         .filter(|_| !input::is_standard(path))
         .map_or("piped scene".into(), |name| name.to_string_lossy());
-    Scene::read(&name, &input::scene(path)?, &mut input::loader(path))
+    let scene = Scene::read(&name, &input::scene(path)?, &mut input::loader(path))?;
+    Ok(if path.is_file() && !input::is_standard(path) { scene.following(path) } else { scene })
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{entry, whole};
 use crate::error::{refuse, shortened};
-use crate::formats::bytes;
+use crate::formats::{FileSet, Input, bytes};
 use crate::json::fields::{self, Fields};
 use crate::{Error, Result, limits};
 
@@ -68,6 +68,7 @@ pub(super) struct Buffers<'a> {
     root: &'a Value,
     binary: Option<&'a [u8]>,
     folder: &'a Path,
+    memory: Option<&'a FileSet>,
     loaded: HashMap<usize, Cow<'a, [u8]>>,
     loaded_bytes: u64,
     numbers_read: usize,
@@ -76,9 +77,18 @@ pub(super) struct Buffers<'a> {
 }
 
 impl<'a> Buffers<'a> {
-    pub fn new(root: &'a Value, binary: Option<&'a [u8]>, path: &'a Path) -> Self {
-        let folder = path.parent().unwrap_or(Path::new(""));
-        Self { root, binary, folder, loaded: HashMap::default(), loaded_bytes: 0, numbers_read: 0, files: Vec::new() }
+    pub fn new(root: &'a Value, binary: Option<&'a [u8]>, input: &'a Input) -> Self {
+        let (folder, memory) = (input.path.parent().unwrap_or(Path::new("")), input.memory);
+        Self {
+            root,
+            binary,
+            folder,
+            memory,
+            loaded: HashMap::default(),
+            loaded_bytes: 0,
+            numbers_read: 0,
+            files: Vec::new(),
+        }
     }
 
     /// The numbers of an accessor whose elements have `width` each.
@@ -154,10 +164,13 @@ impl<'a> Buffers<'a> {
             return decoded.map_err(|error| Error::new(format_args!("its embedded buffer is bad: {error}")));
         }
         let path = self.folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
-        if !path.is_file() {
-            refuse!("its buffer {:?} is not a file beside it", shortened(uri));
-        }
-        let bytes = bytes::of_file(&path).map_err(|error| Error::new(error.in_file(path.display())))?;
+        let bytes = match self.memory {
+            Some(memory) => memory.find(&path)?.1.to_vec(),
+            None if path.is_file() => {
+                bytes::of_file(&path).map_err(|error| Error::new(error.in_file(path.display())))?
+            }
+            None => refuse!("its buffer {:?} is not a file beside it", shortened(uri)),
+        };
         self.loaded_bytes += bytes.len() as u64;
         if self.loaded_bytes > limits::FILE_BYTES {
             refuse!("its buffers are larger than the limit of {} MiB", limits::FILE_BYTES >> 20);

@@ -2,14 +2,13 @@
 
 mod buffers;
 
-use std::path::Path;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use serde_json::Value;
 
 use super::instances::{Instances, Transform};
-use super::{Facts, Mesh, Meshes, Unit, UpAxis, bytes};
+use super::{Facts, Input, Mesh, Meshes, Unit, UpAxis, bytes};
 use crate::error::refuse;
 use crate::json::fields::{self, Fields};
 use crate::{Document, Error, Result, limits};
@@ -19,8 +18,8 @@ const TRIANGLES: usize = 4;
 const TRIANGLE_STRIP: usize = 5;
 const TRIANGLE_FAN: usize = 6;
 
-pub(super) fn read(file: &[u8], path: &Path) -> Result<Meshes> {
-    let (json, binary) = buffers::chunks(file)?;
+pub(super) fn read(input: &Input) -> Result<Meshes> {
+    let (json, binary) = buffers::chunks(&input.bytes)?;
     let document = Document::parse(bytes::text(json).trim_end_matches('\0'))?;
     let root = document.value();
     if !root["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
@@ -32,7 +31,7 @@ pub(super) fn read(file: &[u8], path: &Path) -> Result<Meshes> {
     }
     let mut walk = Walk {
         root,
-        buffers: Buffers::new(root, binary, path),
+        buffers: Buffers::new(root, binary, input),
         meshes: HashMap::default(),
         instances: Instances::default(),
         facts: Facts::in_unit(Some(Unit::METRE)),

@@ -8,7 +8,7 @@ use crate::{Error, Loader, Result};
 
 /// The description with its files' paths made absolute, so that it can be read back from any folder.
 pub(super) fn portable(mut shape: Value, loader: &Loader) -> Result<Value> {
-    if let Some(file) = shape["file"].as_str() {
+    if let Some(file) = shape["file"].as_str().filter(|_| loader.memory.is_none()) {
         let path = std::path::absolute(loader.resolve(file.as_ref())?).map_err(Error::new)?;
         shape["file"] = path.to_string_lossy().into();
     }

@@ -11,12 +11,12 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 use touchproof::Vec3;
 use touchproof::d3::Pose;
+use touchproof_check::{Assembly, Inputs};
 use touchproof_io::{Dimension, Unit};
 use touchproof_robot::{Description, Meshes, MotionHit, NearPair, Robot};
 
 use self::waypoints::Waypoints;
 use super::Arguments;
-use super::parts::{Assembly, Inputs};
 use crate::output::Outputs;
 use crate::report;
 
@@ -100,7 +100,7 @@ fn check(urdf: &Path, others: &[PathBuf], arguments: &Arguments) -> Result<ExitC
         let mut reading = arguments.reading.options()?;
         let metre: Unit = "m".parse()?;
         ensure!(*reading.unit.get_or_insert(metre) == metre, "a robot is in metres, so --unit must be m");
-        let inputs = Inputs::read(others, &reading)?;
+        let inputs = Inputs::read(others, &reading, None)?;
         ensure!(inputs.dimension == Dimension::Three, "{} is 2D, but a robot is 3D", others[0].display());
         let Assembly { scene, invalid, notes: remarks, .. } = Assembly::<Vec3>::of(&inputs);
         if let Some(first) = invalid.first() {

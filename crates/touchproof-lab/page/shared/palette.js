@@ -1,6 +1,6 @@
 // The theme's colours, for canvases, which cannot use CSS.
 
-/** @import { State } from "./poses.js" */
+/** @import { State } from "../world/poses.js" */
 
 const BODY_COLOURS = 5;
 /** @type {Map<string, string>} */

@@ -1,18 +1,22 @@
-//! From the files on the command line to a scene of named parts.
+//! From files to a scene of named parts.
 
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use touchproof::{Groups, Scene, ShapeId, Vector};
 use touchproof_io::{
-    Dimension, Document, Error, FileOptions, Geometry, Loader, Part, SceneSpec, ShapeSpec, Unit, limits,
+    Dimension, Document, Error, FileOptions, FileSet, Geometry, Loader, Part, SceneSpec, ShapeSpec, Unit, limits,
 };
 
+use super::notes::FileNotes;
 use super::precision::Precision;
-use super::reading::FileNotes;
-use crate::{input, report};
+use crate::report;
+
+/// What messages call the file `-`.
+pub const STANDARD_INPUT: &str = "standard input";
 
 /// A part as its file describes it.
 struct Described {
@@ -84,12 +88,16 @@ impl Source {
 }
 
 /// The file's text, if it is a scene. A `.json` file may also be GeoJSON, with a `type`, or a nest, with `items`.
-fn scene_text(path: &Path) -> Result<Option<Document>> {
-    if input::is_standard(path) {
-        return Ok(Some(Document::from_reader(io::stdin(), input::STANDARD_INPUT)?));
+fn scene_text(path: &Path, memory: Option<&Arc<FileSet>>) -> Result<Option<Document>> {
+    if memory.is_none() && path == Path::new("-") {
+        return Ok(Some(Document::from_reader(io::stdin(), STANDARD_INPUT)?));
     }
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let document = ["json", "jsonc", "json5", ""].iter().any(|&kind| extension == kind).then(|| Document::open(path));
+    let open = || match memory {
+        Some(memory) => Document::from_reader(memory.find(path)?.1, &path.to_string_lossy()),
+        None => Document::open(path),
+    };
+    let document = ["json", "jsonc", "json5", ""].iter().any(|&kind| extension == kind).then(open);
     let has = |text: &Document, field| text.without_bodies().get(field).is_some();
     Ok(document.transpose()?.filter(|text| has(text, "bodies") || !(has(text, "type") || has(text, "items"))))
 }
@@ -105,12 +113,14 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub fn read(paths: &[PathBuf], options: &FileOptions) -> Result<Self> {
+    /// The files are in `memory`, or else on the disk.
+    pub fn read(paths: &[PathBuf], options: &FileOptions, memory: Option<&Arc<FileSet>>) -> Result<Self> {
         let mut notes = FileNotes::default();
-        let (mut files, mut sources, mut shared) = (paths.to_vec(), Vec::<Source>::new(), Loader::in_folder(""));
+        let (mut files, mut sources) = (paths.to_vec(), Vec::<Source>::new());
+        let mut shared = Loader::in_folder("").within(memory);
         for path in paths {
-            let mut own = input::loader(path);
-            let mut source = match scene_text(path)? {
+            let mut own = Loader::beside(path).within(memory);
+            let mut source = match scene_text(path, memory)? {
                 Some(document) => Source::scene(path, document, &mut own)?,
                 None => Source::objects(path, &mut shared, options, &mut notes)?,
             };

@@ -1,11 +1,11 @@
 // How the world is seen: from straight above in 2D, and from an orbit in 3D.
 
-import { add, between, clamp, cross, dot, length, minus, scaled } from "../shared/vector.js";
+import { add, between, clamp, cross, dot, length, minus, scaled } from "./vector.js";
 
 /** @import { Bounds, Point } from "../protocol.js" */
 
-/** Room for the title above the scene and the hint under it, in pixels. */
-const MARGIN = { side: 18, above: 60, below: 34 };
+/** Room for the title above the scene and the hint under it, in pixels. A picture under `height` gives less. */
+const MARGIN = { side: 18, above: 60, below: 34, height: 420 };
 /** How far one may zoom from the fitted view, either way. */
 const MOST_ZOOM = 1e4;
 /** A scene that is one point has no size to fit, and a grain must have a reciprocal. */
@@ -24,9 +24,13 @@ export class FlatCamera {
   fittedGrain = 1;
   size = [1, 1];
 
+  get #marginShare() {
+    return Math.min(1, this.size[1] / MARGIN.height);
+  }
+
   /** The pixel at which the target is seen. */
   get middle() {
-    return [this.size[0] / 2, (this.size[1] + MARGIN.above - MARGIN.below) / 2];
+    return [this.size[0] / 2, (this.size[1] + (MARGIN.above - MARGIN.below) * this.#marginShare) / 2];
   }
 
   /**
@@ -38,19 +42,17 @@ export class FlatCamera {
   }
 
   /**
-   * Goes this share of the way to the view that just holds the bounds. Gives whether that moved anything visibly.
+   * Goes this share of the way to the view that just holds the bounds.
    * @param {Bounds} bounds
    * @param {number} share
    */
   approach({ min, max }, share) {
-    const room = minus(this.size, [2 * MARGIN.side, MARGIN.above + MARGIN.below]);
+    const room = add(this.size, [2 * MARGIN.side, MARGIN.above + MARGIN.below], -this.#marginShare);
     const grains = this.footprint(minus(max, min)).map((extent, axis) => extent / Math.max(1, room[axis]));
     const [target, grain] = [between(min, max), Math.max(...grains, FINEST_GRAIN)];
-    const pixels = length(minus(target, this.target)) / grain + Math.abs(grain / this.grain - 1) * this.size[0];
     this.fittedGrain = grain;
     this.target = share < 1 ? between(this.target, target, share) : target;
     this.grain = share < 1 ? this.grain + (grain - this.grain) * share : grain;
-    return !(pixels < 1);
   }
 
   /** The world's directions that point right and up in the picture. */
@@ -115,8 +117,8 @@ export const FARTHEST = 50;
 export class OrbitCamera extends FlatCamera {
   /** @override */
   target = [0, 0, 0];
-  #yaw = -1.05;
-  #pitch = 0.42;
+  yaw = -1.05;
+  pitch = 0.42;
 
   /** @param {Point} gravity Up is against it, or else z. */
   constructor(gravity) {
@@ -135,8 +137,8 @@ export class OrbitCamera extends FlatCamera {
    */
   get axes() {
     const [east, north, up] = this.ground;
-    const level = add(scaled(east, Math.cos(this.#yaw)), north, Math.sin(this.#yaw));
-    const back = add(scaled(level, Math.cos(this.#pitch)), up, Math.sin(this.#pitch));
+    const level = add(scaled(east, Math.cos(this.yaw)), north, Math.sin(this.yaw));
+    const back = add(scaled(level, Math.cos(this.pitch)), up, Math.sin(this.pitch));
     const right = cross(up, level);
     return [right, cross(back, right), back];
   }
@@ -160,8 +162,8 @@ export class OrbitCamera extends FlatCamera {
    * @param {Point} pixels
    */
   drag([x, y]) {
-    this.#yaw -= x * RADIANS_A_PIXEL;
-    this.#pitch = clamp(this.#pitch + y * RADIANS_A_PIXEL, -STEEPEST, STEEPEST);
+    this.yaw -= x * RADIANS_A_PIXEL;
+    this.pitch = clamp(this.pitch + y * RADIANS_A_PIXEL, -STEEPEST, STEEPEST);
   }
 
   /**

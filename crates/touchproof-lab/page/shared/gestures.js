@@ -1,7 +1,7 @@
-// Drags, pinches, the wheel and keys on the world's picture.
+// Drags, pinches, the wheel and keys on a picture.
 
-import { isShortcut, pointerIn } from "../shared/dom.js";
-import { between, length, minus } from "../shared/vector.js";
+import { isShortcut, pointerIn } from "./dom.js";
+import { between, length, minus } from "./vector.js";
 
 /** @import { Point } from "../protocol.js" */
 
@@ -10,7 +10,6 @@ import { between, length, minus } from "../shared/vector.js";
  * @property {(by: Point, pans: boolean) => void} drag
  * @property {(factor: number, at: Point) => void} zoom
  * @property {(at: Point) => void} tap
- * @property {(step: number) => void} cycle
  */
 
 /** A press that strays less than this is a tap. */
@@ -21,11 +20,9 @@ const PIXELS_A_LINE = 30;
 const DRAGS = { ArrowLeft: [24, 0], ArrowRight: [-24, 0], ArrowUp: [0, 24], ArrowDown: [0, -24] };
 /** @type {Record<string, number>} */
 const ZOOMS = { "+": 1.25, "=": 1.25, "-": 0.8 };
-/** @type {Record<string, number>} */
-const CYCLES = { "[": -1, "]": 1 };
 
 /**
- * @param {HTMLElement} element
+ * @param {HTMLElement | SVGElement} element
  * @param {Gestures} on
  */
 export function listen(element, on) {
@@ -59,13 +56,10 @@ export function listen(element, on) {
   };
   element.onkeydown = (event) => {
     const { key } = event;
-    if (isShortcut(event)) return;
+    if (isShortcut(event) || event.defaultPrevented) return;
     if (key in DRAGS) on.drag(DRAGS[key], event.shiftKey);
     else if (key in ZOOMS) on.zoom(ZOOMS[key], [element.clientWidth / 2, element.clientHeight / 2]);
     else return;
     event.preventDefault();
   };
-  addEventListener("keydown", (event) => {
-    if (event.key in CYCLES && element.checkVisibility()) on.cycle(CYCLES[event.key]);
-  });
 }
