@@ -212,8 +212,8 @@ fn relate<V: Vector>(parts: &[(&Shape<V>, &[f64])], other: (&Shape<V>, &[f64])) 
     // A 2D rotation changes lengths by round-off, but no radius.
     let turned = if V::DIM == 2 { Pose::IDENTITY } else { random_pose(&mut Rng::with_seed(1), V::from_fn(|_| 10.1)) };
     let verdicts = [a.at(turned).overlaps(&b.at(turned)), a.at(turned).covers(&b.at(turned))];
-    // What is covered has no open verdict, and the volume of a relation is slow.
-    if verdicts[1] {
+    // The volume of what is covered is slow, and a cover that is true is not open.
+    if verdicts[1] && other.0.mass_properties().volume > 0.0 {
         return verdicts;
     }
     let plain = a.at(Pose::IDENTITY).relation(&b.at(Pose::IDENTITY));
@@ -280,6 +280,29 @@ fn what_rests_on_rounded_parts_overlaps_them_only_in_a_seam() -> Result<(), touc
     let (tile, line) = (d2::Shape::cuboid([0.5; 2])?.rounded(0.5)?, d2::Shape::convex(&[[-4.0, 0.0], [4.0, 0.0]])?);
     for (other, overlaps) in [([0.5, 1.0], true), ([1.0, 1.0], false), ([0.5, -1.0], false)] {
         assert_eq!(relate(&[(&tile, &[0.0, -1.0]), (&tile, &other)], (&line, &[0.0; 2]))[0], overlaps);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_point_or_a_wire_between_rounded_parts_is_inside_only_between_flat_faces() -> Result<(), touchproof::Error> {
+    let (ball, cube, point) = (d3::Shape::ball(1.0)?, d3::Shape::cuboid([1.0; 3])?, d3::Shape::convex(&[[0.0; 3]])?);
+    let (pillow, wire) = (d3::Shape::cuboid([0.5; 3])?.rounded(0.5)?, d3::Shape::cuboid([0.25, 0.0, 0.0])?);
+    let log = wire.rounded(1.0)?;
+    for thin in [&point, &wire] {
+        let is_inside = |below: &d3::Shape, above: &d3::Shape, aside: f64| {
+            relate(&[(below, &[0.0, 0.0, -1.0]), (above, &[0.0, aside, 1.0])], (thin, &[0.0; 3]))[0]
+        };
+        for other in [&ball, &log, &pillow, &cube] {
+            assert!(!is_inside(&ball, other, 0.0) && !is_inside(other, &log, 0.0), "{thin:?} {other:?}");
+        }
+        assert!(is_inside(&pillow, &pillow, 0.0) && is_inside(&pillow, &pillow, 0.5f64.next_down()));
+        assert!(!is_inside(&pillow, &pillow, 0.5) && !is_inside(&cube, &pillow, -0.5));
+    }
+    let (disc, dot) = (d2::Shape::ball(1.0)?, d2::Shape::convex(&[[0.0; 2]])?);
+    let tile = d2::Shape::cuboid([0.5; 2])?.rounded(0.5)?;
+    for (other, x, is_inside) in [(&disc, 0.0, false), (&tile, 0.25, true), (&tile, 0.5, false)] {
+        assert_eq!(relate(&[(&tile, &[0.0, -1.0]), (other, &[x, 1.0])], (&dot, &[0.0; 2]))[0], is_inside);
     }
     Ok(())
 }

@@ -52,11 +52,10 @@ pub(super) struct Subdivision {
 }
 
 impl Subdivision {
-    /// For a point, or a segment in space: both sides are now the one that a direction leads to.
-    pub fn nudged<V: Vector>(self, direction: IntVec) -> Self {
-        let steep = direction.approximate::<V>().dominant_axis();
-        let others = (0..V::DIM).filter(|&axis| axis != steep).map(IntVec::axis);
-        Self { nudges: std::iter::once(direction).chain(others).collect(), ..self }
+    /// For a point, or a segment in space: the front is now where one step and then another leads.
+    pub fn nudge(&mut self, [first, second]: [IntVec; 2], dimension: usize) {
+        let third = (dimension == 3).then(|| first.cross(&second));
+        self.nudges = [first, second].into_iter().chain(third).collect();
     }
 }
 
