@@ -38,6 +38,17 @@ fn one_obstacle_is_enough() {
 }
 
 #[test]
+fn an_obstacle_may_have_the_name_of_a_link() {
+    let scene = r#"{"bodies": [
+        {"name": "base", "type": "ball", "radius": 0.1, "position": [0, 0, 0.5]},
+        {"name": "base#2", "type": "ball", "radius": 0.1, "position": [9, 0, 0]}]}"#;
+    let found = run(&["check", &example("arm/arm.urdf"), "-", "--configuration", "0,0,0,0.02", "--json"], scene);
+    let report: Value = serde_json::from_str(&found.stdout).unwrap();
+    assert_eq!((found.status, &report["pairs"][0]["b"]), (1, &"base#3".into()));
+    assert_eq!(report["notes"][0], "base is a link, so the obstacle of that name is base#3");
+}
+
+#[test]
 fn a_trajectory_has_its_first_hit_however_it_was_saved() {
     let clean = "time,pan,shoulder,elbow,grip\n0,1.3,0,0,0\n1,1.3,1.5,0,0\n2,3,1.5,0,0\n";
     let first = along(clean, &[]);

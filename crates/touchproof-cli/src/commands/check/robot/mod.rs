@@ -3,7 +3,7 @@
 mod waypoints;
 mod write;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -107,10 +107,18 @@ fn check(urdf: &Path, others: &[PathBuf], arguments: &Arguments) -> Result<ExitC
             bail!("{} is no obstacle: {}", report::text(&first.part), report::text(&first.remark));
         }
         ensure!(!scene.is_empty(), "{} has no part to be an obstacle", others[0].display());
+        let parts: BTreeSet<_> = scene.ids().filter_map(|id| scene.name(id).ok()?).collect();
+        let links: BTreeSet<_> = robot.links().map(str::to_owned).collect();
         for id in scene.ids() {
-            let (name, pose) = (scene.name(id)?.unwrap_or_default(), scene.get(id)?.pose());
-            robot.add_obstacle(name, scene.shape(id)?.clone(), pose).context("an obstacle is named as a link is")?;
-            obstacles.push((name.to_owned(), pose));
+            let (given, pose) = (scene.name(id)?.unwrap_or_default(), scene.get(id)?.pose());
+            let (mut name, mut number) = (given.to_owned(), 1);
+            while links.contains(&name) || number > 1 && parts.contains(name.as_str()) {
+                number += 1;
+                name = format!("{given}#{number}");
+            }
+            notes.extend((number > 1).then(|| format!("{given} is a link, so the obstacle of that name is {name}")));
+            robot.add_obstacle(&name, scene.shape(id)?.clone(), pose)?;
+            obstacles.push((name, pose));
         }
         notes.extend(remarks.iter().map(|it| format!("{}: {}", it.part, it.remark)));
         files.extend(inputs.files);
