@@ -62,7 +62,7 @@ BOUNDS = [
     Bound(f"{RELATION}/cover.rs", "TANGENCY"),
     Bound(f"{RELATION}/section.rs", "LEAST_SLOPE"),
     Bound("shape/stand_in.rs", "MARGIN"),
-    Bound("wide/frames.rs", "FRAME_ERROR ANGLE_ERROR TEST_ERROR", ROBOT),
+    Bound("wide/frames.rs", "FRAME_ERROR ANGLE_ERROR TEST_ERROR CHOICE_ERROR", ROBOT),
 ]
 SWITCH = """
 #[inline(never)]

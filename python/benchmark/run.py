@@ -36,13 +36,13 @@ def shelf() -> Boxes:
 
 
 def race(calls: dict[str, Callable[[Any], Any]], q: Any, rounds: int) -> tuple[dict[str, float], dict[str, Any]]:
-    """The best time of each call, taking turns, and its answers."""
+    """The least processor time of each call, taking turns, and its answers."""
     seconds, answers = dict.fromkeys(calls, np.inf), {}
     for _ in range(rounds):
         for name, call in calls.items():
-            start = time.perf_counter()
+            start = time.process_time()
             answers[name] = np.asarray(call(q))
-            seconds[name] = min(seconds[name], time.perf_counter() - start)
+            seconds[name] = min(seconds[name], time.process_time() - start)
     return seconds, answers
 
 

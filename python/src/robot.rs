@@ -18,7 +18,7 @@ use crate::rows::{Answers, Request, Row};
 use crate::urdf::{Description, treatment};
 
 /// Configurations are checked this many at a time, with a look for signals between.
-const ROWS_AT_ONCE: usize = 256;
+const ROWS_AT_ONCE: usize = 512;
 
 fn in_q(error: touchproof_robot::Error) -> PyErr {
     refused(error.in_field("q"))

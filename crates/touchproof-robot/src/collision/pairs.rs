@@ -91,6 +91,11 @@ impl PairTable {
     }
 
     #[inline]
+    pub fn ignores_some(&self, part: usize) -> bool {
+        !self.ignored[part].is_empty()
+    }
+
+    #[inline]
     pub fn meets(&self, part: usize, obstacle: usize) -> bool {
         self.ignored[part].binary_search(&obstacle).is_err()
     }

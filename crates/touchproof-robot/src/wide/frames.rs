@@ -15,6 +15,7 @@ use touchproof::d3::{Pose, Rot3, Vec3};
 use touchproof::{Rotation, Vector};
 
 use super::lanes::{Wide, WidePose, WideTwist, WideVec, sin_cos, single_pose};
+use super::proxy::MOST_CORNERS;
 use super::{LARGEST, Proxy};
 use crate::collision::bounds::upright;
 use crate::collision::part::Part;
@@ -26,12 +27,15 @@ const ANGLE_ERROR: f32 = 4.0 * U;
 /// What any one test adds, as a share of the sizes of both sides: it turns a point at most twice (12 u each), takes a
 /// few differences and products of unit vectors (under 40 u), and starts from rounded data (6 u).
 pub(super) const TEST_ERROR: f32 = 96.0 * U;
+/// A search writes a corner's index over the last bits of its height, which moves it by under 2 u for each index. So the
+/// corner that it chooses may be lower than the highest by twice that, as a share of the part's size.
+pub(super) const CHOICE_ERROR: f32 = 4.0 * MOST_CORNERS as f32 * U;
 /// Keeps the square of a margin clear of underflow.
 pub(super) const LEAST_SIZE: f32 = 1e-6;
 /// Rounds up a bound that is worked out in single precision.
 pub(super) const UP: f32 = 1.0 + TEST_ERROR;
 /// The largest value of a frame. The error stays far below one, so that its square does not count.
-const LARGEST_VALUE: f64 = 1e3;
+pub(super) const LARGEST_VALUE: f64 = 1e3;
 const MOST_FRAMES: usize = 256;
 
 /// A frame, turned so that its axis is z.
@@ -87,7 +91,12 @@ impl Chain {
 
     /// Fills in the frame of a step, whose parent is in place.
     #[inline(always)]
-    pub(super) fn place<S: Simd>(&self, index: usize, value: Wide<S>, frames: &mut [WideFrame<S>]) {
+    pub(super) fn place<S: Simd, const FUSED: bool>(
+        &self,
+        index: usize,
+        value: Wide<S>,
+        frames: &mut [WideFrame<S, FUSED>],
+    ) {
         let (step, (above, rest)) = (&self.steps[index], frames.split_at_mut(index + 1));
         let (parent, frame) = (&above[step.parent], &mut rest[0]);
         let WidePose { axes: [x, y, z], origin } = WidePose::splat(value.simd, &step.offset);
@@ -95,18 +104,23 @@ impl Chain {
         let origin = parent.pose.apply(origin);
         (frame.error, frame.size) = (parent.error + FRAME_ERROR, parent.size + step.length);
         if step.kind == JointKind::Revolute {
-            let [sin, cos] = sin_cos(value);
-            frame.pose = WidePose { axes: [x * cos + y * sin, y * cos - x * sin, z], origin };
+            let [sin, cos] = sin_cos::<S, FUSED>(value);
+            frame.pose = WidePose { axes: [(x * cos).plus(y, sin), (y * cos).plus(x, -sin), z], origin };
             frame.error += value.abs() * ANGLE_ERROR;
         } else {
-            frame.pose = WidePose { axes: [x, y, z], origin: origin + z * value };
+            frame.pose = WidePose { axes: [x, y, z], origin: origin.plus(z, value) };
             frame.size += value.abs();
         }
     }
 
     /// Gives a frame that is in place its twist, from the rate of its value.
     #[inline(always)]
-    pub(super) fn drive<S: Simd>(&self, index: usize, rate: Wide<S>, frames: &mut [WideFrame<S>]) {
+    pub(super) fn drive<S: Simd, const FUSED: bool>(
+        &self,
+        index: usize,
+        rate: Wide<S>,
+        frames: &mut [WideFrame<S, FUSED>],
+    ) {
         let (step, pose) = (&self.steps[index], &frames[index + 1].pose);
         let (WideTwist { spin, velocity }, rate) = (frames[step.parent].twist, pose.axes[2] * rate);
         frames[index + 1].twist = match step.kind {
@@ -115,7 +129,7 @@ impl Chain {
         };
     }
 
-    pub(super) fn frames<S: Simd>(&self, simd: S, base: &Pose) -> Vec<WideFrame<S>> {
+    pub(super) fn frames<S: Simd, const FUSED: bool>(&self, simd: S, base: &Pose) -> Vec<WideFrame<S, FUSED>> {
         let (zero, size) = (WideVec::splat(simd, &[0.0; 3]), Wide::splat(simd, base.position().length() as f32));
         let (pose, twist) = (WidePose::splat(simd, &single_pose(base)), WideTwist { spin: zero, velocity: zero });
         vec![WideFrame { pose, twist, error: Wide::splat(simd, FRAME_ERROR), size }; self.steps.len() + 1]
@@ -123,10 +137,10 @@ impl Chain {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct WideFrame<S: Simd> {
-    pub pose: WidePose<S>,
+pub(super) struct WideFrame<S: Simd, const FUSED: bool = false> {
+    pub pose: WidePose<S, FUSED>,
     /// Only set in a motion.
-    pub twist: WideTwist<S>,
+    pub twist: WideTwist<S, FUSED>,
     pub error: Wide<S>,
     pub size: Wide<S>,
 }

@@ -1,4 +1,6 @@
 //! Vectors and poses on lanes. All of it must be inlined into a kernel to get that kernel's instruction set.
+//!
+//! With `FUSED`, a product and a sum are rounded only once on processors that can. Every error bound holds either way.
 
 use std::f32::consts::{FRAC_1_PI, PI};
 use std::ops::{Add, Mul, Sub};
@@ -11,6 +13,8 @@ use touchproof::d3::{Pose, Vec3};
 use super::{LANES, Mask};
 
 pub(super) type Wide<S> = f32x16<S>;
+pub(super) type FusedVec<S> = WideVec<S, true>;
+pub(super) type FusedPose<S> = WidePose<S, true>;
 
 pub(super) fn single(vector: Vec3) -> [f32; 3] {
     [vector.x as f32, vector.y as f32, vector.z as f32]
@@ -20,6 +24,11 @@ pub(super) fn single(vector: Vec3) -> [f32; 3] {
 pub(super) fn single_pose(pose: &Pose) -> [[f32; 3]; 4] {
     let [x, y, z] = pose.rotation().columns();
     [single(x), single(y), single(z), single(pose.position())]
+}
+
+#[inline(always)]
+pub(super) fn mul_add<S: Simd, const FUSED: bool>(a: Wide<S>, b: Wide<S>, c: Wide<S>) -> Wide<S> {
+    if FUSED { a.mul_add(b, c) } else { a * b + c }
 }
 
 /// A bit for each lane in which the first is the greater.
@@ -43,7 +52,7 @@ pub(super) fn in_all_lanes<S: Simd>(value: &Wide<S>, lane: usize) -> Wide<S> {
 /// The angle is reduced by half turns. Within a quarter turn the series' remainders are below u, and each term of
 /// Horner's rule is rounded at most three times for each square in it.
 #[inline(always)]
-pub(super) fn sin_cos<S: Simd>(angle: Wide<S>) -> [Wide<S>; 2] {
+pub(super) fn sin_cos<S: Simd, const FUSED: bool>(angle: Wide<S>) -> [Wide<S>; 2] {
     /// Adding and subtracting this rounds to a whole number.
     const WHOLE: f32 = 1.5 * (1 << 23) as f32;
     const SINE: [f32; 5] = [1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0];
@@ -56,22 +65,22 @@ pub(super) fn sin_cos<S: Simd>(angle: Wide<S>) -> [Wide<S>; 2] {
     let (mut sin, mut cos) =
         (Wide::splat(angle.simd, -1.0 / 39_916_800.0), Wide::splat(angle.simd, 1.0 / 479_001_600.0));
     for term in SINE {
-        sin = sin * square + term;
+        sin = mul_add::<S, FUSED>(sin, square, Wide::splat(angle.simd, term));
     }
     for term in COSINE {
-        cos = cos * square + term;
+        cos = mul_add::<S, FUSED>(cos, square, Wide::splat(angle.simd, term));
     }
     [sin * (rest * sign), cos * sign]
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct WideVec<S: Simd> {
+pub(super) struct WideVec<S: Simd, const FUSED: bool = false> {
     pub x: Wide<S>,
     pub y: Wide<S>,
     pub z: Wide<S>,
 }
 
-impl<S: Simd> WideVec<S> {
+impl<S: Simd, const FUSED: bool> WideVec<S, FUSED> {
     #[inline(always)]
     pub fn splat(simd: S, &[x, y, z]: &[f32; 3]) -> Self {
         Self { x: Wide::splat(simd, x), y: Wide::splat(simd, y), z: Wide::splat(simd, z) }
@@ -90,15 +99,25 @@ impl<S: Simd> WideVec<S> {
 
     #[inline(always)]
     pub fn dot(self, other: Self) -> Wide<S> {
-        self.x * other.x + self.y * other.y + self.z * other.z
+        mul_add::<S, FUSED>(self.z, other.z, mul_add::<S, FUSED>(self.y, other.y, self.x * other.x))
+    }
+
+    /// The sum with a multiple of another.
+    #[inline(always)]
+    pub fn plus(self, other: Self, factor: Wide<S>) -> Self {
+        Self {
+            x: mul_add::<S, FUSED>(other.x, factor, self.x),
+            y: mul_add::<S, FUSED>(other.y, factor, self.y),
+            z: mul_add::<S, FUSED>(other.z, factor, self.z),
+        }
     }
 
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         Self {
-            x: self.y * other.z - self.z * other.y,
-            y: self.z * other.x - self.x * other.z,
-            z: self.x * other.y - self.y * other.x,
+            x: mul_add::<S, FUSED>(self.y, other.z, -(self.z * other.y)),
+            y: mul_add::<S, FUSED>(self.z, other.x, -(self.x * other.z)),
+            z: mul_add::<S, FUSED>(self.x, other.y, -(self.y * other.x)),
         }
     }
 
@@ -136,7 +155,7 @@ impl<S: Simd> WideVec<S> {
     }
 }
 
-impl<S: Simd> Add for WideVec<S> {
+impl<S: Simd, const FUSED: bool> Add for WideVec<S, FUSED> {
     type Output = Self;
     #[inline(always)]
     fn add(self, other: Self) -> Self {
@@ -144,7 +163,7 @@ impl<S: Simd> Add for WideVec<S> {
     }
 }
 
-impl<S: Simd> Sub for WideVec<S> {
+impl<S: Simd, const FUSED: bool> Sub for WideVec<S, FUSED> {
     type Output = Self;
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
@@ -152,7 +171,7 @@ impl<S: Simd> Sub for WideVec<S> {
     }
 }
 
-impl<S: Simd> Mul<Wide<S>> for WideVec<S> {
+impl<S: Simd, const FUSED: bool> Mul<Wide<S>> for WideVec<S, FUSED> {
     type Output = Self;
     #[inline(always)]
     fn mul(self, factor: Wide<S>) -> Self {
@@ -161,12 +180,12 @@ impl<S: Simd> Mul<Wide<S>> for WideVec<S> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct WidePose<S: Simd> {
-    pub axes: [WideVec<S>; 3],
-    pub origin: WideVec<S>,
+pub(super) struct WidePose<S: Simd, const FUSED: bool = false> {
+    pub axes: [WideVec<S, FUSED>; 3],
+    pub origin: WideVec<S, FUSED>,
 }
 
-impl<S: Simd> WidePose<S> {
+impl<S: Simd, const FUSED: bool> WidePose<S, FUSED> {
     #[inline(always)]
     pub fn splat(simd: S, [x, y, z, origin]: &[[f32; 3]; 4]) -> Self {
         let axes = [WideVec::splat(simd, x), WideVec::splat(simd, y), WideVec::splat(simd, z)];
@@ -180,17 +199,17 @@ impl<S: Simd> WidePose<S> {
     }
 
     #[inline(always)]
-    pub fn turn(&self, local: WideVec<S>) -> WideVec<S> {
-        self.axes[0] * local.x + self.axes[1] * local.y + self.axes[2] * local.z
+    pub fn turn(&self, local: WideVec<S, FUSED>) -> WideVec<S, FUSED> {
+        (self.axes[0] * local.x).plus(self.axes[1], local.y).plus(self.axes[2], local.z)
     }
 
     #[inline(always)]
-    pub fn turn_back(&self, vector: WideVec<S>) -> WideVec<S> {
+    pub fn turn_back(&self, vector: WideVec<S, FUSED>) -> WideVec<S, FUSED> {
         WideVec { x: self.axes[0].dot(vector), y: self.axes[1].dot(vector), z: self.axes[2].dot(vector) }
     }
 
     #[inline(always)]
-    pub fn apply(&self, local: WideVec<S>) -> WideVec<S> {
+    pub fn apply(&self, local: WideVec<S, FUSED>) -> WideVec<S, FUSED> {
         self.turn(local) + self.origin
     }
 
@@ -204,14 +223,14 @@ impl<S: Simd> WidePose<S> {
 
 /// A rigid velocity: the spin, and the velocity of the point at the world's origin.
 #[derive(Clone, Copy)]
-pub(super) struct WideTwist<S: Simd> {
-    pub spin: WideVec<S>,
-    pub velocity: WideVec<S>,
+pub(super) struct WideTwist<S: Simd, const FUSED: bool = false> {
+    pub spin: WideVec<S, FUSED>,
+    pub velocity: WideVec<S, FUSED>,
 }
 
-impl<S: Simd> WideTwist<S> {
+impl<S: Simd, const FUSED: bool> WideTwist<S, FUSED> {
     #[inline(always)]
-    pub fn at(&self, point: WideVec<S>) -> WideVec<S> {
+    pub fn at(&self, point: WideVec<S, FUSED>) -> WideVec<S, FUSED> {
         self.velocity + self.spin.cross(point)
     }
 
@@ -235,7 +254,7 @@ mod tests {
         let (simd, mut rng) = (fearless_simd::Fallback::new(), fastrand::Rng::with_seed(1));
         for round in 0..40_000 {
             let angle = (rng.f64() * 2.0 - 1.0) * [1e-3, 2.0, 7.0, 1e3][round % 4];
-            let [sin, cos] = sin_cos(Wide::splat(simd, angle as f32));
+            let [sin, cos] = sin_cos::<_, false>(Wide::splat(simd, angle as f32));
             let error = (f64::from(sin[0]) - angle.sin()).abs().max((f64::from(cos[0]) - angle.cos()).abs());
             assert!(error <= (10.0 + 3.0 * angle.abs()) * f64::from(f32::EPSILON) / 2.0, "{angle}: {error}");
         }

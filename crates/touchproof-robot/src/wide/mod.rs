@@ -4,7 +4,7 @@
 //! spheres, capsules and supporting planes outside the shapes prove a pair free, and balls inside them prove a hit,
 //! each by more than a derived [margin](frames). Every other pair goes to the exact path, so no answer depends on it.
 //!
-//! For a motion no product is fused, so every processor leaves the same pairs undecided and finds the same hit.
+//! Only arrays fuse products, so in a motion every processor leaves the same pairs and finds the same hit.
 
 mod bounds;
 mod configurations;
@@ -20,6 +20,7 @@ use touchproof::Vector;
 
 pub(crate) use self::frames::Chain;
 pub(crate) use self::outline::{OrientedBox, Outline, outward};
+use self::portals::Findings;
 pub(crate) use self::proxy::Proxy;
 use crate::collision::check::Pair;
 use crate::motion::Goal;
@@ -101,32 +102,36 @@ impl Robot {
         for run in configurations.chunks(ROWS_AT_ONCE) {
             rows.clear();
             rows.extend(run.iter().map(AsRef::as_ref));
-            self.add_verdicts(&rows, &mut verdicts).map_err(|error| error.in_item(verdicts.len()))?;
+            self.add_verdicts(&rows, &mut verdicts)?;
         }
         Ok(verdicts)
     }
 
-    /// Stops before the first bad configuration.
     fn add_verdicts(&self, rows: &[&[f64]], verdicts: &mut Vec<bool>) -> Result<()> {
         let is_worth_it = rows.len() >= LANES / 4 && rows.iter().all(|row| row.len() == self.joints().len());
         let chain = if is_worth_it { chain_of(self) } else { None };
-        let Some((mut findings, skipped)) = chain.and_then(|chain| on_best!(configurations::on, self, chain, rows))
-        else {
-            return rows.iter().try_for_each(|row| self.collides(row).map(|verdict| verdicts.push(verdict)));
-        };
-        findings.undecided.sort_by_key(|&(index, _)| index);
-        let (mut undecided, mut frames) = (findings.undecided.iter().peekable(), Vec::new());
-        for (index, row) in rows.iter().enumerate() {
-            let is_hit = findings.hits[index / LANES] >> (index % LANES) & 1 == 1;
-            let mut collides = if skipped[index / LANES] { self.collides(row)? } else { is_hit };
+        let (first, found) = (verdicts.len(), chain.and_then(|chain| on_best!(configurations::on, self, chain, rows)));
+        let (Findings { hits, mut undecided }, are_taken) = found.unwrap_or_default();
+        for (group, rows) in rows.chunks(LANES).enumerate() {
+            if are_taken.get(group) == Some(&true) {
+                verdicts.extend((0..rows.len()).map(|lane| hits[group] >> lane & 1 == 1));
+                continue;
+            }
+            for row in rows {
+                verdicts.push(self.collides(row).map_err(|error| error.in_item(verdicts.len()))?);
+            }
+        }
+        undecided.sort_by_key(|&(index, _)| index);
+        let mut frames = Vec::new();
+        for pairs in undecided.chunk_by(|a, b| a.0 == b.0) {
             frames.clear();
-            while let Some(&(_, pair)) = undecided.next_if(|next| next.0 == index) {
-                if !collides {
-                    let [a, b] = self.solids(pair, row, &mut frames)?;
-                    collides = a.within(&b, self.padding_of(pair));
+            for &(index, pair) in pairs {
+                if !verdicts[first + index] {
+                    let solids = self.solids(pair, rows[index], &mut frames);
+                    let [a, b] = solids.map_err(|error| error.in_item(first + index))?;
+                    verdicts[first + index] = a.within(&b, self.padding_of(pair));
                 }
             }
-            verdicts.push(collides);
         }
         Ok(())
     }

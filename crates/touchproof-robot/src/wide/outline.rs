@@ -38,7 +38,7 @@ pub(crate) struct OrientedBox {
 impl OrientedBox {
     /// A pose in the box's frame. There a point's offset from the box is exactly normal to it.
     #[inline(always)]
-    pub(super) fn view<S: Simd>(&self, pose: &WidePose<S>) -> WidePose<S> {
+    pub(super) fn view<S: Simd, const FUSED: bool>(&self, pose: &WidePose<S, FUSED>) -> WidePose<S, FUSED> {
         let own = WidePose::splat(pose.origin.x.simd, &self.pose);
         if self.is_turned { pose.seen_from(&own) } else { WidePose { origin: pose.origin - own.origin, ..*pose } }
     }

@@ -6,10 +6,11 @@
 //! is a mean of the deepest one and three points of the difference.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
 
 use super::bounds::{Balls, next_lane};
-use super::lanes::{Wide, WidePose, WideVec, exceeds, in_all_lanes};
-use super::proxy::Block;
+use super::lanes::{FusedPose, FusedVec, Wide, exceeds, in_all_lanes};
+use super::proxy::{Block, MOST_CORNERS, Pack};
 use super::{LANES, Mask, Proxy};
 use crate::collision::check::Pair;
 
@@ -20,13 +21,13 @@ const MOST_ROUNDS: f32 = 10.0;
 #[derive(Clone, Copy)]
 pub(super) struct Setup<S: Simd> {
     /// Of the first side.
-    pub pose: WidePose<S>,
+    pub pose: FusedPose<S>,
     /// The ends of the box, or zero.
-    pub core: [WideVec<S>; 2],
+    pub core: [FusedVec<S>; 2],
     /// The centre of a ball within the first side less the second.
-    pub center: WideVec<S>,
+    pub center: FusedVec<S>,
     /// A guess at the point of that difference which is nearest to the origin.
-    pub nearest: WideVec<S>,
+    pub nearest: FusedVec<S>,
     /// More than rounding can change any test by.
     pub margin: Wide<S>,
 }
@@ -44,7 +45,29 @@ pub(super) struct Sides<'a> {
     pub is_filled: bool,
 }
 
+impl Sides<'_> {
+    #[inline(always)]
+    fn are_polytopes(&self) -> bool {
+        self.first.is_polytope && self.second.is_none_or(|second| second.is_polytope)
+    }
+
+    /// The radius of the ball about the [centre](Setup::center), with the widening.
+    #[inline(always)]
+    fn depth(&self) -> f32 {
+        self.first.deepest.1 + self.second.map_or(0.0, |second| second.deepest.1) + self.widening
+    }
+
+    /// The lanes in which that ball alone proves a hit.
+    #[inline(always)]
+    pub fn plain_hits<S: Simd>(&self, setup: &Setup<S>) -> Mask {
+        let room = -setup.margin + self.depth();
+        let hits = exceeds(room * room.abs(), setup.center.dot(setup.center));
+        if self.is_filled && self.are_polytopes() { hits } else { 0 }
+    }
+}
+
 /// What is known of some configurations.
+#[derive(Default)]
 pub(super) struct Findings {
     /// For each sixteen of them, those that are proved to collide.
     pub hits: Vec<Mask>,
@@ -60,21 +83,20 @@ pub(super) struct Portals<'a, S: Simd> {
     /// The lanes whose second side is a part.
     own: Mask,
     setup: Setup<S>,
-    /// The radius of the ball about the centre, with the widening.
     depth: Wide<S>,
     widening: Wide<S>,
     /// How far beyond their corners the hulls of both sides may reach.
     slack: Wide<S>,
     rounds: Wide<S>,
-    portal: [WideVec<S>; 3],
-    normal: WideVec<S>,
+    portal: [FusedVec<S>; 3],
+    normal: FusedVec<S>,
 }
 
 impl<'a, S: Simd> Portals<'a, S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        let (zero, null) = (Wide::splat(simd, 0.0), WideVec::splat(simd, &[0.0; 3]));
-        let pose = WidePose { axes: [null; 3], origin: null };
+        let (zero, null) = (Wide::splat(simd, 0.0), FusedVec::splat(simd, &[0.0; 3]));
+        let pose = FusedPose { axes: [null; 3], origin: null };
         Self {
             simd,
             busy: 0,
@@ -103,9 +125,8 @@ impl<'a, S: Simd> Portals<'a, S> {
         to.center.copy_lane(slot, &from.center, lane);
         to.nearest.copy_lane(slot, &from.nearest, lane);
         to.margin[slot] = from.margin[lane];
-        let (depth, slack) = sides.second.map_or((0.0, 0.0), |second| (second.deepest.1, second.slack));
-        self.depth[slot] = sides.first.deepest.1 + depth + sides.widening;
-        (self.widening[slot], self.slack[slot], self.rounds[slot]) = (sides.widening, sides.first.slack + slack, 0.0);
+        self.slack[slot] = sides.first.slack + sides.second.map_or(0.0, |second| second.slack);
+        (self.depth[slot], self.widening[slot], self.rounds[slot]) = (sides.depth(), sides.widening, 0.0);
         self.own = self.own & !(1 << slot) | Mask::from(sides.second.is_some()) << slot;
         (self.jobs[slot], self.busy) = (Some((row, *sides)), self.busy | 1 << slot);
     }
@@ -128,11 +149,11 @@ impl<'a, S: Simd> Portals<'a, S> {
         self.open_portals(ray);
 
         let is_early = self.rounds.simd_lt(Wide::splat(self.simd, GILBERT_ROUNDS));
-        let axis = WideVec::select(is_early, nearest * -one, self.normal);
+        let axis = FusedVec::select(is_early, nearest * -one, self.normal);
         let axis = axis * (one / axis.length());
         let (corner, radii) = self.support(axis);
         let free = exceeds(-margin, corner.dot(axis) + radii);
-        let corner = corner + axis * (radii - self.slack);
+        let corner = corner.plus(axis, radii - self.slack);
 
         let step = nearest - corner;
         let share = nearest.dot(step) / (step.dot(step) + f32::MIN_POSITIVE);
@@ -147,11 +168,11 @@ impl<'a, S: Simd> Portals<'a, S> {
         let least = Wide::splat(self.simd, 1e-30);
         let [u, v, w] = [areas[0].dot(ray).max(least), areas[1].dot(ray).max(least), areas[2].dot(ray).max(least)];
         let per_total = one / (u + v + w);
-        let crossing = a * (u * per_total) + b * (v * per_total) + c * (w * per_total);
+        let crossing = (a * (u * per_total)).plus(b, v * per_total).plus(c, w * per_total);
         let beyond = crossing.dot(ray).max(zero);
         let share = beyond / (beyond + distance);
-        let (mean, room) = (crossing + (center - crossing) * share, share * self.depth - margin);
-        let is_enclosed = exceeds(room * room.abs(), mean.dot(mean)) | exceeds(self.depth - margin, distance);
+        let (mean, room) = (crossing.plus(center - crossing, share), share * self.depth - margin);
+        let is_enclosed = exceeds(room * room.abs(), mean.dot(mean));
 
         self.rounds += 1.0;
         let is_spent = !exceeds(Wide::splat(self.simd, MOST_ROUNDS), self.rounds);
@@ -159,11 +180,12 @@ impl<'a, S: Simd> Portals<'a, S> {
         self.busy &= !(free | ended);
         while let Some(slot) = next_lane(&mut ended, Mask::MAX) {
             let Some((row, sides)) = &self.jobs[slot] else { continue };
-            let are_exact = sides.first.is_polytope && sides.second.is_none_or(|second| second.is_polytope);
             let (hits, bit) = (&mut findings.hits[row / LANES], 1 << (row % LANES));
             if *hits & bit != 0 {
                 continue;
-            } else if sides.is_filled && (are_exact && is_enclosed >> slot & 1 == 1 || self.balls_meet(sides, slot)) {
+            } else if sides.is_filled
+                && (sides.are_polytopes() && is_enclosed >> slot & 1 == 1 || self.balls_meet(sides, slot))
+            {
                 *hits |= bit;
             } else {
                 findings.undecided.push((*row, sides.pair));
@@ -173,24 +195,25 @@ impl<'a, S: Simd> Portals<'a, S> {
 
     /// Gives each new pair a triangle within its ball, anticlockwise about the ray from there to the origin.
     #[inline(always)]
-    fn open_portals(&mut self, ray: WideVec<S>) {
+    fn open_portals(&mut self, ray: FusedVec<S>) {
         const HALF_ROOT_OF_THREE: f32 = 0.866;
         let (zero, center) = (Wide::splat(self.simd, 0.0), self.setup.center);
-        let [across_x, across_y] = [WideVec { x: zero, y: ray.z, z: -ray.y }, WideVec { x: -ray.z, y: zero, z: ray.x }];
-        let first = WideVec::select(ray.x.abs().simd_lt(ray.y.abs()), across_x, across_y) * self.depth;
+        let [across_x, across_y] =
+            [FusedVec { x: zero, y: ray.z, z: -ray.y }, FusedVec { x: -ray.z, y: zero, z: ray.x }];
+        let first = FusedVec::select(ray.x.abs().simd_lt(ray.y.abs()), across_x, across_y) * self.depth;
         let (back, aside) = (center - first * (zero + 0.5), ray.cross(first) * (zero + HALF_ROOT_OF_THREE));
         let (is_new, [a, b, c]) = (self.rounds.simd_eq(zero), self.portal);
         self.portal = [
-            WideVec::select(is_new, center + first, a),
-            WideVec::select(is_new, back + aside, b),
-            WideVec::select(is_new, back - aside, c),
+            FusedVec::select(is_new, center + first, a),
+            FusedVec::select(is_new, back + aside, b),
+            FusedVec::select(is_new, back - aside, c),
         ];
-        self.normal = WideVec::select(is_new, ray, self.normal);
+        self.normal = FusedVec::select(is_new, ray, self.normal);
     }
 
     /// The centre of the difference's furthest ball along an axis, and its radius with the widening.
     #[inline(always)]
-    fn support(&self, axis: WideVec<S>) -> (WideVec<S>, Wide<S>) {
+    fn support(&self, axis: FusedVec<S>) -> (FusedVec<S>, Wide<S>) {
         let (simd, Setup { pose, core: [low, high], .. }) = (self.simd, &self.setup);
         let (local, back) = (pose.turn_back(axis), axis * Wide::splat(simd, -1.0));
         let [mut first, mut second] = [[[0.0; LANES]; 4]; 2];
@@ -206,27 +229,27 @@ impl<'a, S: Simd> Portals<'a, S> {
             }
         }
         let zero = Wide::splat(simd, 0.0);
-        let of_box = WideVec {
+        let of_box = FusedVec {
             x: axis.x.simd_gt(zero).select(low.x, high.x),
             y: axis.y.simd_gt(zero).select(low.y, high.y),
             z: axis.z.simd_gt(zero).select(low.z, high.z),
         };
         let ([first @ .., own_radius], [second @ .., their_radius]) = (&first, &second);
-        let corner = pose.apply(WideVec::load(simd, first)) - WideVec::load(simd, second) - of_box;
+        let corner = pose.apply(FusedVec::load(simd, first)) - FusedVec::load(simd, second) - of_box;
         (corner, Wide::load_array_ref(simd, own_radius) + Wide::load_array_ref(simd, their_radius) + self.widening)
     }
 
     /// A corner before the portal takes the place of the one without which the ray still passes through.
     #[inline(always)]
-    fn pivot(&mut self, corner: WideVec<S>, ray: WideVec<S>) {
+    fn pivot(&mut self, corner: FusedVec<S>, ray: FusedVec<S>) {
         let (zero, [a, b, c], across) = (Wide::splat(self.simd, 0.0), self.portal, ray.cross(corner));
         let is_before = (corner - a).dot(self.normal).simd_gt(zero);
         let left = [a.dot(across).simd_ge(zero), b.dot(across).simd_ge(zero), c.dot(across).simd_ge(zero)];
         let [drops_c, drops_a] = [left[0] & !left[1], left[1] & !left[2]];
         self.portal = [
-            WideVec::select(is_before & drops_a, corner, a),
-            WideVec::select(is_before & !(drops_a | drops_c), corner, b),
-            WideVec::select(is_before & drops_c, corner, c),
+            FusedVec::select(is_before & drops_a, corner, a),
+            FusedVec::select(is_before & !(drops_a | drops_c), corner, b),
+            FusedVec::select(is_before & drops_c, corner, c),
         ];
     }
 
@@ -241,7 +264,7 @@ impl<'a, S: Simd> Portals<'a, S> {
         };
         // Alternating projection between the two sets of balls.
         let mut others = Balls::at_rest(simd, second);
-        let start = others.nearest_to(balls.nearest_to(WideVec::splat(simd, &second.deepest.0)).0).0;
+        let start = others.nearest_to(balls.nearest_to(FusedVec::splat(simd, &second.deepest.0)).0).0;
         let (from, depth) = balls.nearest_to(start);
         others.nearest_to(from);
         others.reach(near + (sides.widening + depth))
@@ -250,28 +273,25 @@ impl<'a, S: Simd> Portals<'a, S> {
 
 /// Puts the centre and radius of the furthest corner along one lane's axis into that lane.
 #[inline(always)]
-fn furthest<S: Simd>(blocks: &[Block], axes: &WideVec<S>, slot: usize, found: &mut [[f32; LANES]; 4]) {
-    let (simd, axis, mut best) = (axes.x.simd, axes.lane(slot), f32::MIN);
+fn furthest<S: Simd>(blocks: &[Block], axes: &FusedVec<S>, slot: usize, found: &mut [[f32; LANES]; 4]) {
+    const INDEX_BITS: u32 = MOST_CORNERS as u32 - 1;
+    let (simd, axis, mut best) = (axes.x.simd, axes.lane(slot), None);
+    let lanes = u32x16::load_array(simd, std::array::from_fn(|lane| lane as u32));
     for block in blocks {
         let mut heights = [axis.x; 4];
-        for (height, pack) in heights.iter_mut().zip(block) {
-            let (centers, radii) = (WideVec::load(simd, &pack.centers), Wide::load_array_ref(simd, &pack.radii));
-            *height = centers.x.mul_add(axis.x, centers.y.mul_add(axis.y, centers.z.mul_add(axis.z, radii)));
+        for (index, (height, pack)) in heights.iter_mut().zip(block).enumerate() {
+            let (centers, radii) = (FusedVec::load(simd, &pack.centers), Wide::load_array_ref(simd, &pack.radii));
+            let exact = centers.x.mul_add(axis.x, centers.y.mul_add(axis.y, centers.z.mul_add(axis.z, radii)));
+            *height = (exact.bitcast::<u32x16<S>>() & !INDEX_BITS | (lanes + (index * LANES) as u32)).bitcast();
         }
         let top = heights[0].max(heights[1]).max(heights[2].max(heights[3])).reduce_max();
-        if top > best {
-            let mut highest = 0;
-            for (index, height) in heights.iter().enumerate() {
-                highest |= height.simd_eq(Wide::splat(simd, top)).to_bitmask() << (index * LANES);
-            }
-            let index = highest.trailing_zeros() as usize;
-            let (pack, lane) = (&block[index / LANES % 4], index % LANES);
-            for (row, values) in
-                found.iter_mut().zip([&pack.centers[0], &pack.centers[1], &pack.centers[2], &pack.radii])
-            {
-                row[slot] = values[lane];
-            }
-            best = top;
+        if best.is_none_or(|(highest, _)| top > highest) {
+            best = Some((top, block));
         }
+    }
+    if let Some((top, block)) = best {
+        let index = (top.to_bits() & INDEX_BITS) as usize;
+        let (Pack { centers: [x, y, z], radii }, lane) = (&block[index / LANES], index % LANES);
+        (found[0][slot], found[1][slot], found[2][slot], found[3][slot]) = (x[lane], y[lane], z[lane], radii[lane]);
     }
 }

@@ -4,11 +4,12 @@ use touchproof::Vector;
 use touchproof::d3::{Pose, Shape, Vec3};
 
 use super::LANES;
+use super::frames::CHOICE_ERROR;
 use super::lanes::single;
 use crate::collision::bounds::{Capsule, Sphere};
 use crate::collision::part::Part;
 
-const MOST_CORNERS: usize = 4 * LANES;
+pub(super) const MOST_CORNERS: usize = 4 * LANES;
 /// The depth of a ball that proves nothing.
 const OUTSIDE: f64 = -1e20;
 
@@ -21,7 +22,7 @@ pub(super) struct Pack {
 }
 
 /// As many corners as are searched without a branch.
-pub(super) type Block = [Pack; 4];
+pub(super) type Block = [Pack; MOST_CORNERS / LANES];
 
 /// In the turned frame that carries the part.
 #[derive(Debug)]
@@ -34,9 +35,9 @@ pub(crate) struct Proxy {
     pub(super) capsule_radius: f32,
     /// Their hull holds the part.
     pub(super) corners: Vec<Pack>,
-    /// The same, repeated to fill whole blocks.
+    /// The same, widened for the error of a choice, and repeated to fill whole blocks.
     pub(super) blocks: Vec<Block>,
-    /// What their radii were widened by to make up for the corners that were left out.
+    /// What those were widened by, mostly to make up for the corners that were left out.
     pub(super) slack: f32,
     /// Whether the part is convex, and holds those corners without that slack.
     pub(super) is_polytope: bool,
@@ -68,13 +69,15 @@ impl Proxy {
         };
         let proved = |ball: &Sphere| Some(depth(&part.shape, ball.center)).filter(|&it| it > 0.0).unwrap_or(OUTSIDE);
         let packs: Vec<_> = corners.chunks(LANES).map(pack).collect();
-        let block = |packs: &[Pack]| std::array::from_fn(|index| packs[index % packs.len()]);
+        let size = (pose.position().length() + 2.0 * part.ball.radius + part.ball.center.length()) as f32;
+        let widened = |pack: Pack| Pack { radii: pack.radii.map(|radius| radius + CHOICE_ERROR * size), ..pack };
+        let block = |packs: &[Pack]| std::array::from_fn(|index| widened(packs[index % packs.len()]));
         let middle = inner.iter().fold(inner[0], |best, ball| if ball.radius > best.radius { *ball } else { best });
         // The hull of a rounded part that stands aside is larger than the part.
         let radius = if part.is_polytope { depth(&part.shape, middle.center) } else { middle.radius };
         Self {
-            blocks: packs.chunks(4).map(block).collect(),
-            slack: slack as f32,
+            blocks: packs.chunks(MOST_CORNERS / LANES).map(block).collect(),
+            slack: slack as f32 + CHOICE_ERROR * size,
             is_polytope: part.is_polytope && radius >= 0.0,
             deepest: (single(pose.apply(middle.center)), radius.max(0.0) as f32),
             center: single(ball.center),
@@ -86,7 +89,7 @@ impl Proxy {
             corners: packs,
             inner: pack(&inner),
             depths: std::array::from_fn(|lane| proved(&inner[lane]) as f32),
-            size: (pose.position().length() + 2.0 * part.ball.radius + part.ball.center.length()) as f32,
+            size,
         }
     }
 }
@@ -114,20 +117,26 @@ fn few_corners(all: &[Sphere]) -> (Vec<Sphere>, f64) {
     (corners, radius)
 }
 
-/// The support points along a Fibonacci lattice of directions, as fine a one as gives few enough.
+/// Support points along a Fibonacci lattice of directions. Each is the one that those before it fall most short of.
 fn furthest(vertices: &[Vec3]) -> Vec<Vec3> {
+    const DIRECTIONS: usize = 1024;
     const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
-    let along_lattice = |count: usize| {
-        let support = |step: usize| {
-            let z = (2 * step + 1) as f64 / count as f64 - 1.0;
-            let ((sin, cos), ring) = (libm::sincos(GOLDEN_ANGLE * step as f64), (1.0 - z * z).sqrt());
-            let height = |&at: &usize| vertices[at].dot(Vec3::new(ring * cos, ring * sin, z));
-            (0..vertices.len()).max_by(|a, b| height(a).total_cmp(&height(b)))
-        };
-        (0..count).filter_map(support).collect::<std::collections::BTreeSet<_>>()
+    let with_support = |step: usize| {
+        let z = (2 * step + 1) as f64 / DIRECTIONS as f64 - 1.0;
+        let ((sin, cos), ring) = (libm::sincos(GOLDEN_ANGLE * step as f64), (1.0 - z * z).sqrt());
+        let direction = Vec3::new(ring * cos, ring * sin, z);
+        let heights = vertices.iter().map(|&vertex| (vertex.dot(direction), vertex));
+        Some((f64::INFINITY, direction, heights.reduce(|best, one| if one.0 > best.0 { one } else { best })?.1))
     };
-    let mut lattices = [8, 6, 5, 4].into_iter().map(|quarters| along_lattice(MOST_CORNERS * quarters / 4));
-    lattices.find(|kept| kept.len() <= MOST_CORNERS).into_iter().flatten().map(|at| vertices[at]).collect()
+    let mut lattice: Vec<_> = (0..DIRECTIONS).filter_map(with_support).collect();
+    let next = || {
+        let &(_, _, kept) = lattice.iter().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|worst| worst.0 > 0.0)?;
+        for (shortfall, direction, support) in &mut lattice {
+            *shortfall = shortfall.min((*support - kept).dot(*direction));
+        }
+        Some(kept)
+    };
+    std::iter::from_fn(next).take(MOST_CORNERS).collect()
 }
 
 /// Chosen greedily, from between the middle and each corner, to leave the corners least far outside.
