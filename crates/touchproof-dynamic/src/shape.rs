@@ -87,6 +87,23 @@ impl Shape {
         Ok(Self(Either::Three(touchproof::Shape::mesh(vertices, triangles)?)))
     }
 
+    /// A ball about each point. One with a NaN or an infinity is a missing reading.
+    pub fn point_cloud(dimension: usize, points: &[f64], radius: f64) -> Result<Self> {
+        Ok(Self(in_dimension!(dimension, V => {
+            touchproof::Shape::<V>::point_cloud(rows::<_, { V::DIM }>("points", points)?, radius)?
+        })))
+    }
+
+    /// The solid under rows of heights. See [`touchproof::Shape::height_field`].
+    pub fn height_field(heights: &[f64], columns: usize, spacing: [f64; 2], base: Option<f64>) -> Result<Self> {
+        Ok(Self(Either::Three(touchproof::Shape::height_field(heights, columns, spacing, base)?)))
+    }
+
+    /// Cubes on a grid, from three indices for each.
+    pub fn voxels(cells: &[i32], size: f64) -> Result<Self> {
+        Ok(Self(Either::Three(touchproof::Shape::voxels(rows("cells", cells)?, size)?)))
+    }
+
     /// The union of shapes, each at a pose.
     pub fn compound(parts: &[(Self, Pose)]) -> Result<Self> {
         let dimension = parts.first().map_or(Vec3::DIM, |(shape, _)| shape.dimension());

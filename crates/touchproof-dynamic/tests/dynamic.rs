@@ -27,6 +27,19 @@ fn bad_lengths_and_dimensions_are_named() -> Result<()> {
 }
 
 #[test]
+fn the_shapes_of_sensors_come_from_flat_lists() -> Result<()> {
+    let cloud = Shape::point_cloud(2, &[f64::NAN, 0.0, 3.0, 4.0], 1.0)?;
+    assert_eq!(cloud.at(&at(&[0.0; 2]))?.nearest_point(&[0.0; 2])?.distance, 4.0);
+    let field = Shape::height_field(&[1.0; 6], 3, [1.0, 4.0], Some(0.0))?;
+    for solid in [field, Shape::voxels(&[0, 1, 0], 2.0)?] {
+        assert!(solid.at(&at(&[0.0; 3]))?.contains(&[2.0, 4.0, 1.0])?);
+        assert!((solid.mass_properties().volume - 8.0).abs() < 1e-12);
+    }
+    assert_eq!(cause(Shape::voxels(&[0; 4], 1.0)), "cells has 4 numbers, which is no multiple of 3");
+    Ok(())
+}
+
+#[test]
 fn matrices_go_by_rows_or_by_columns() -> Result<()> {
     let rows = [0.0, -1.0, 5.0, 1.0, 0.0, 6.0, 0.0, 0.0, 1.0];
     let (pose, mut written) = (Pose::from_matrix(2, &rows)?, [f64::NAN; 9]);

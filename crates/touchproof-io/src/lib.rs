@@ -12,8 +12,8 @@
 //! # Ok::<(), touchproof_io::Error>(())
 //! ```
 //!
-//! Each file format has a feature: `stl`, `obj`, `ply`, `off`, `3mf`, `gltf`, `collada`, `geojson`, `svg`, `dxf` and
-//! `nesting`. The offset of a polygon has `offset`. All are on by default.
+//! Each file format has a feature: `stl`, `obj`, `ply`, `pcd`, `off`, `3mf`, `gltf`, `collada`, `geojson`, `svg`, `dxf`
+//! and `nesting`. The offset of a polygon has `offset`. All are on by default.
 
 mod description;
 mod error;

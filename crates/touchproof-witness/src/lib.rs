@@ -35,6 +35,7 @@ mod oracle;
 mod piece;
 mod projection;
 mod proof;
+mod sampled;
 mod search;
 mod shape;
 mod solid;

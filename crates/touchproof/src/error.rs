@@ -150,6 +150,36 @@ pub enum Error {
         /// What it may be.
         allowed: &'static str,
     },
+    /// The named value is zero, but must be above it.
+    #[error("{0} must be above zero")]
+    Zero(&'static str),
+    /// The named shape has no point or cell, or only missing ones.
+    #[error("{0} is empty: it has no readings, or too many are missing")]
+    Empty(&'static str),
+    /// A point cloud, height field or voxel grid is past a limit of size.
+    #[error("there are more {what} than the limit of {most}")]
+    TooMany {
+        /// What was counted.
+        what: &'static str,
+        /// The limit.
+        most: usize,
+    },
+    /// The heights of a height field do not fill a grid.
+    #[error("{count} heights in rows of {columns} make no grid of at least 2 by 2")]
+    NoGrid {
+        /// How many heights there are.
+        count: usize,
+        /// How many should be in a row.
+        columns: usize,
+    },
+    /// A height of a height field is below its base.
+    #[error("the height {height} is below the base at {base}")]
+    BelowBase {
+        /// The lowest height.
+        height: f64,
+        /// The height of the base.
+        base: f64,
+    },
 }
 
 fn ring_name(ring: usize) -> String {
@@ -172,6 +202,14 @@ pub(crate) fn check_number(what: &'static str, value: f64) -> Result<f64, Error>
 
 pub(crate) fn check_size(what: &'static str, value: f64) -> Result<f64, Error> {
     if check_number(what, value)? < 0.0 { Err(Error::Negative(what)) } else { Ok(value.abs()) }
+}
+
+pub(crate) fn check_positive(what: &'static str, value: f64) -> Result<f64, Error> {
+    if check_size(what, value)? > 0.0 { Ok(value) } else { Err(Error::Zero(what)) }
+}
+
+pub(crate) fn check_count(what: &'static str, count: usize, most: usize) -> Result<usize, Error> {
+    if count <= most { Ok(count) } else { Err(Error::TooMany { what, most }) }
 }
 
 /// For the causes that [`Error::OutOfRange`] already covers. Give a new cause a variant of its own.

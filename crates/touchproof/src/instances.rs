@@ -19,6 +19,7 @@ macro_rules! entries {
 
 fn instantiate<V: Vector>() {
     entries![Core::<V>::around, Shape::<V>::ball, Shape::<V>::rounded, Shape::<V>::compound];
+    entries![Shape::<V>::numbered_cloud];
     entries![Shape::<V>::mass_properties, Shape::<V>::drawing, Placed::<V>::bounding_box, Sphere::<V>::touches];
     entries![Placed::<V>::within, Placed::<V>::separation, Placed::<V>::clearance, Placed::<V>::proof];
     entries![Placed::<V>::patch, Placed::<V>::axes, Placed::<V>::cast_ray, Placed::<V>::time_of_impact];

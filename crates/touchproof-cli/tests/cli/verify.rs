@@ -112,3 +112,23 @@ fn concave_pairs_are_proved_by_a_point_or_a_tree() {
         "{swapped}"
     );
 }
+
+#[test]
+fn answers_about_sensors_shapes_are_proved() {
+    let hollows = [
+        r#"{"type": "point_cloud", "points": [[0, 1, 1], [2, 1, 1], null, [1, 1, -0.25]], "radius": 0.25}"#,
+        r#"{"type": "height_field", "heights": [[2, 2, 2], [2, 0, 2], [2, 2, 2]], "spacing": 1}"#,
+        r#"{"type": "voxels", "cells": [[-1, 1, 1], [2, 1, 1], [1, 1, -1]], "size": 1}"#,
+    ];
+    let pair =
+        |a: &str, z: f64| format!(r#"{{"a": {a}, "b": {{"type": "ball", "radius": 0.25, "position": [1, 1, {z}]}}}}"#);
+    let pairs: Vec<_> = hollows.iter().flat_map(|hollow| [pair(hollow, 1.0), pair(hollow, 0.25)]).collect();
+    let answers = run(&["query", "-"], &pairs.join("\n")).stdout;
+    assert_eq!(
+        [r#""tree""#, r#""touching":true"#].map(|word| answers.replace(' ', "").matches(word).count()),
+        [3, 3],
+        "{answers}"
+    );
+    let run = verify(&Vec::from_iter(pairs.iter().map(String::as_str)), &[&answers]);
+    assert_eq!((run.status, run.stdout.as_str()), (0, "6 answers: 6 proved\n"), "{}", run.stderr);
+}

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::context::Context;
+use super::sampled;
 use crate::error::refuse;
 use crate::json::fields::{self, Fields, in_range};
 use crate::{Dimension, Mesh, Point, Polygon, Result, ShapeSpec, limits};
@@ -34,6 +35,12 @@ pub enum Geometry {
     Mesh(Mesh),
     /// The union of at least one part, each placed in the compound's frame.
     Compound { parts: Vec<ShapeSpec> },
+    /// A ball about each point. One that is not finite is a missing reading.
+    PointCloud { points: Vec<Point>, radius: f64 },
+    /// The solid under rows of heights, as [`touchproof::Shape::height_field`] takes them.
+    HeightField { heights: Vec<f64>, columns: usize, spacing: [f64; 2], base: Option<f64> },
+    /// Cubes on a grid, as [`touchproof::Shape::voxels`] takes them.
+    Voxels { cells: Vec<[i32; 3]>, size: f64 },
 }
 
 impl Geometry {
@@ -51,6 +58,9 @@ impl Geometry {
             Self::Polygon(_) => "polygon",
             Self::Mesh(_) => "mesh",
             Self::Compound { .. } => "compound",
+            Self::PointCloud { .. } => "point_cloud",
+            Self::HeightField { .. } => "height_field",
+            Self::Voxels { .. } => "voxels",
         }
     }
 
@@ -66,6 +76,9 @@ impl Geometry {
             "convex" => Self::Convex { vertices: fields.required("vertices", |value| points(value, context))? },
             "polygon" => Self::Polygon(polygon(fields, context)?),
             "mesh" => Self::Mesh(mesh(fields, context)?),
+            "point_cloud" => sampled::point_cloud(fields, context)?,
+            "height_field" => sampled::height_field(fields)?,
+            "voxels" => sampled::voxels(fields)?,
             _ => {
                 let half_height = fields.required("half_height", fields::non_negative)?;
                 let radius = fields.required("radius", fields::non_negative)?;
@@ -97,6 +110,16 @@ impl Geometry {
                     triangles.iter_mut().for_each(|triangle| triangle.reverse());
                 }
             }
+            Self::PointCloud { points, radius } => {
+                *radius = in_range(*radius * scale[0].abs())?;
+                let mut known = points.iter_mut().filter(|point| point.iter().all(|number| number.is_finite()));
+                known.try_for_each(|point| stretch(point))?;
+            }
+            Self::HeightField { heights, spacing, base, .. } => {
+                let mut lengths = heights.iter_mut().filter(|height| !height.is_nan()).chain(spacing).chain(base);
+                lengths.try_for_each(|length| stretch(std::slice::from_mut(length)))?;
+            }
+            Self::Voxels { size, .. } => *size = in_range(*size * scale[0])?,
             // Only the polygons of one file come this way, and they all stand at the origin.
             Self::Compound { parts } => {
                 for part in parts {
@@ -198,4 +221,7 @@ pub(super) const KINDS: &[Kind] = &[
         Some(Dimension::Three),
     ),
     kind("compound", &[], &["parts"], None),
+    kind("point_cloud", &["pointcloud"], &["points", "file", "part", "unit", "up", "radius"], None),
+    kind("height_field", &["heightfield"], &["heights", "spacing", "base"], Some(Dimension::Three)),
+    kind("voxels", &[], &["cells", "size"], Some(Dimension::Three)),
 ];

@@ -9,6 +9,7 @@ mod geometry;
 mod joint;
 mod pair;
 mod rotation;
+mod sampled;
 mod scene;
 mod schema;
 mod shape;

@@ -49,8 +49,8 @@ fn placed(more: &[&str]) -> Value {
             .filter(|name| !kind.fields.contains(name))
             .map(|&name| (name.to_owned(), json!(false)))
             .collect();
-        let widening = if matches!(kind.name, "box" | "convex") { "radius" } else { "" };
-        let optional = [&["file", "holes", "offset", widening][..], &FileOptions::FIELDS].concat();
+        let widening = if matches!(kind.name, "box" | "convex" | "point_cloud") { "radius" } else { "" };
+        let optional = [&["file", "holes", "offset", "base", widening][..], &FileOptions::FIELDS].concat();
         let needed: Vec<_> = kind.fields.iter().filter(|name| !optional.contains(name)).collect();
         let mut ways = vec![json!({"required": needed})];
         ways.extend(kind.fields.contains(&"file").then(|| json!({"required": ["file"]})));
@@ -121,6 +121,10 @@ fn list(item: &Value, least: usize, most: usize) -> Value {
     json!({"type": "array", "items": item, "minItems": least, "maxItems": most})
 }
 
+fn or_null(item: &Value) -> Value {
+    json!({"anyOf": [item, {"type": "null"}]})
+}
+
 fn field(name: &str) -> Value {
     let (number, size, vector) = (defined("number"), defined("size"), defined("vector"));
     let (flag, text) = (json!({"type": "boolean"}), json!({"type": ["string", "number"]}));
@@ -170,6 +174,18 @@ fn field(name: &str) -> Value {
         "join" => (vec![size], "The widest gap between strokes that is closed, in the file's unit."),
         "faceting" => (vec![size], "How far facets may stray from the file's curves, in its unit."),
         "offset" => (vec![number], "Moves the outline outwards by this much, or inwards if it is negative."),
+        "points" => (vec![list(&or_null(&vector), 1, limits::VERTICES)], "The cloud's points; null if missing."),
+        "heights" => {
+            let row = list(&or_null(&number), 2, limits::VERTICES);
+            (vec![list(&row, 2, limits::VERTICES)], "Rows of heights along x, one row for each y; null if missing.")
+        }
+        "spacing" => (vec![size.clone(), list(&size, 2, 2)], "The distance between heights, along x and y."),
+        "base" => (vec![number], "The height at which the solid ends below."),
+        "cells" => {
+            let cell = list(&json!({"type": "integer", "minimum": i32::MIN, "maximum": i32::MAX}), 3, 3);
+            (vec![list(&cell, 1, limits::VERTICES)], "The indices of each full cell.")
+        }
+        "size" => (vec![size], "The length of a cell's side."),
         "velocity" => (vec![vector], "The velocity of the centre of mass."),
         "spin" => (vec![number.clone(), list(&number, 3, 3)], "Radians a second; in 3D, a vector in world axes."),
         "mass" => (vec![size], "The mass, in place of a density."),

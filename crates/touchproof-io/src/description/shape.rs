@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::context::Context;
 use super::geometry::{KINDS, Kind, stretch};
+use super::sampled;
 use crate::description::build::ShapeCache;
 use crate::error::{refuse, shortened, suggestion};
 use crate::formats::{Request, ShapeKind};
@@ -136,10 +137,13 @@ fn read_scale(value: &Value, stretches: bool, context: &mut Context) -> Result<P
 }
 
 fn load(kind: &Kind, fields: Fields, scale: Point, context: &mut Context) -> Result<Arc<SharedGeometry>> {
-    ["vertices", "triangles", "outer", "holes"].into_iter().try_for_each(|field| fields.either("file", field))?;
+    ["vertices", "triangles", "outer", "holes", "points"]
+        .into_iter()
+        .try_for_each(|field| fields.either("file", field))?;
     let wanted = match kind.name {
         "mesh" => ShapeKind::Mesh,
         "polygon" => ShapeKind::Polygon,
+        "point_cloud" => ShapeKind::Cloud { radius: sampled::radius(fields)?.to_bits() },
         _ => ShapeKind::Hull,
     };
     let (part, weld) = (fields.optional("part", fields::name)?, fields.optional("weld", fields::fraction)?);

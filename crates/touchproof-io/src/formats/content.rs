@@ -16,6 +16,10 @@ use crate::{Dimension, Error, Geometry, Point, Result, ShapeSpec, limits};
 /// What a file is wanted for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ShapeKind {
+    /// The radius is kept as bits, and is in the unit that the file is converted to.
+    Cloud {
+        radius: u64,
+    },
     Hull,
     Mesh,
     Polygon,
@@ -85,6 +89,7 @@ impl Content {
 
     pub fn natural_kind(&self) -> (ShapeKind, Dimension) {
         match self {
+            Self::Meshes(meshes) if meshes.facts.is_cloud => (ShapeKind::Cloud { radius: 0 }, Dimension::Three),
             Self::Meshes(_) => (ShapeKind::Mesh, Dimension::Three),
             Self::Outlines(_) => (ShapeKind::Polygon, Dimension::Two),
         }
@@ -152,22 +157,37 @@ impl Content {
     pub fn geometry(&self, parts: Range<usize>, request: &Request) -> Result<Geometry> {
         let geometry = match (self, request.kind) {
             (Self::Meshes(_), ShapeKind::Polygon) => refuse!("it holds a mesh; use the type \"mesh\" or \"convex\""),
-            (Self::Outlines(_), ShapeKind::Mesh) => {
+            (Self::Outlines(_), ShapeKind::Mesh | ShapeKind::Cloud { .. }) => {
                 refuse!("it holds outlines; use the type \"polygon\" or \"convex\"")
             }
-            (Self::Meshes(meshes), _) => {
-                mesh_geometry(&meshes.objects[parts], request.up.unwrap_or(meshes.facts.up), request)?
+            (Self::Meshes(meshes), ShapeKind::Cloud { .. }) => {
+                let (up, objects) = (request.up.unwrap_or(meshes.facts.up), meshes.objects[parts].iter());
+                let points = objects.flat_map(|object| &object.shape.vertices).map(|&point| up.upright(point));
+                Geometry::PointCloud { points: points.collect(), radius: 0.0 }
             }
+            (Self::Meshes(meshes), _) => mesh_geometry(&meshes.objects[parts], &meshes.facts, request)?,
             (Self::Outlines(outlines), _) => outline_geometry(&outlines.objects[parts], request.kind)?,
         };
         let conversion = self.factor_to(request.unit);
-        geometry.scaled(request.scale.map(|factor| f64::from_bits(factor) * conversion))
+        let mut geometry = geometry.scaled(request.scale.map(|factor| f64::from_bits(factor) * conversion))?;
+        if let (Geometry::PointCloud { radius, .. }, ShapeKind::Cloud { radius: bits }) = (&mut geometry, request.kind)
+        {
+            *radius = in_range(f64::from_bits(bits) * f64::from_bits(request.scale[0]).abs())?;
+        }
+        Ok(geometry)
     }
 }
 
-fn mesh_geometry(parts: &[Object<Mesh>], up: UpAxis, request: &Request) -> Result<Geometry> {
+fn mesh_geometry(parts: &[Object<Mesh>], facts: &Facts, request: &Request) -> Result<Geometry> {
+    let (up, is_cloud) = (request.up.unwrap_or(facts.up), facts.is_cloud);
+    let is_reading = |point: &Point| point.iter().all(|number| number.is_finite());
     let mut whole = Mesh::default();
     parts.iter().for_each(|part| whole.append(&part.shape));
+    if is_cloud && request.kind == ShapeKind::Mesh {
+        refuse!("it has no faces; read it as a \"point_cloud\" with a radius, or as \"convex\" for its hull");
+    } else if is_cloud && whole.vertices.iter().any(is_reading) {
+        whole.vertices.retain(is_reading);
+    }
     for (index, vertex) in whole.vertices.iter_mut().enumerate() {
         let checked = vertex.iter().try_for_each(|&number| in_range(number).map(drop));
         checked.map_err(|error| Error::new(format_args!("vertex {}: {error}", index + 1)))?;

@@ -33,6 +33,7 @@ const FORMATS: &[Format] = &[
     format_row!("stl", &["stl"], Reader::Meshes(|input| super::stl::read(input.bytes))),
     format_row!("obj", &["obj"], Reader::Meshes(|input| super::obj::read(&input.text()))),
     format_row!("ply", &["ply"], Reader::Meshes(|input| super::ply::read(&input.bytes))),
+    format_row!("pcd", &["pcd"], Reader::Meshes(|input| super::pcd::read(&input.bytes))),
     format_row!("off", &["off"], Reader::Meshes(|input| super::off::read(&input.text()))),
     format_row!("3mf", &["3mf"], Reader::Meshes(|input| super::threemf::read(&input.bytes))),
     format_row!("gltf", &["gltf", "glb"], Reader::Meshes(|input| super::gltf::read(&input))),

@@ -35,6 +35,8 @@ mod options;
 #[cfg(any(feature = "dxf", feature = "offset", feature = "svg"))]
 mod overlay;
 mod parts;
+#[cfg(feature = "pcd")]
+mod pcd;
 #[cfg(feature = "ply")]
 mod ply;
 mod precision;

@@ -84,7 +84,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Meshes> {
         }
         mesh.add_strip(strip);
     }
-    Ok(vec![(String::new(), mesh)].into())
+    let has_faces = elements("face").chain(elements("tristrips")).next().is_some();
+    Ok(if has_faces { vec![(String::new(), mesh)].into() } else { Meshes::of_points(mesh.vertices) })
 }
 
 /// The file as the parser's narrow grammar wants it: in UTF-8, with no blank lines and only plain names and numbers.
@@ -123,7 +124,7 @@ fn header_line(line: &str, index: usize) -> String {
     }
 }
 
-/// What is not finite becomes infinite, which is refused in a position and passed over elsewhere.
+/// What is not finite becomes infinite, which is refused in a mesh's vertex and passed over elsewhere.
 fn plain_number(word: &str) -> Cow<'_, str> {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     if word.trim_start_matches('-').split('.').all(is_digits) {

@@ -8,7 +8,8 @@ const MOST_SAMPLES: usize = 1000;
 
 /// How far any of these numbers may be from the value that its writer rounded.
 pub(super) fn rounding_of(numbers: &[f64]) -> f64 {
-    let largest = numbers.iter().fold(0.0, |largest: f64, number| largest.max(number.abs()));
+    let largest =
+        numbers.iter().filter(|number| number.is_finite()).fold(0.0, |largest: f64, number| largest.max(number.abs()));
     let (mut most_digits, mut coarsest, mut all_single) = (0, i32::MIN, true);
     // A stride that shares no factor with 2 or 3 visits every axis.
     let samples = numbers.iter().step_by(numbers.len() / MOST_SAMPLES / 6 * 6 + 1);

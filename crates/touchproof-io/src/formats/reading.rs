@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{FileOptions, Unit, UpAxis, bytes};
+use super::{FileOptions, Mesh, Unit, UpAxis, bytes};
 
 pub(super) struct Input<'a> {
     pub bytes: Vec<u8>,
@@ -47,6 +47,8 @@ pub(super) struct Facts {
     pub unit: Option<Unit>,
     /// The axis that is turned to z unless the user names another.
     pub up: UpAxis,
+    /// Whether it holds a sensor's points and no faces. A point that is not finite is then a missing reading.
+    pub is_cloud: bool,
     /// How the file was understood.
     pub notes: Vec<String>,
     /// Where the shapes may not be all that the file means.
@@ -85,6 +87,13 @@ impl Facts {
 pub(super) struct Reading<T> {
     pub objects: Vec<Object<T>>,
     pub facts: Facts,
+}
+
+impl Reading<Mesh> {
+    pub fn of_points(vertices: Vec<crate::Point>) -> Self {
+        let objects = vec![Object::new("", Mesh { vertices, triangles: Vec::new() })];
+        Self { objects, facts: Facts { is_cloud: true, ..Facts::default() } }
+    }
 }
 
 /// For a format that holds nothing but named shapes.

@@ -8,6 +8,7 @@ mod limits;
 mod meshes;
 mod outlines;
 mod records;
+mod sensors;
 mod simulation;
 
 use serde_json::{Value, json};

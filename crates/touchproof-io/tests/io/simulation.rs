@@ -133,13 +133,19 @@ fn version_1_scenes_keep_their_meaning() {
     let (flat, solid) = (fixture("version-1-2d.json"), fixture("version-1-3d.json"));
     let with_files = fixture("version-1-files.json");
     let with_joints = fixture("version-1-joints.json");
-    let (schema, text) = (scene_schema(), format!("{flat}{solid}{with_files}{with_joints}"));
+    let with_sensors = fixture("version-1-sensors.json");
+    let (schema, text) = (scene_schema(), format!("{flat}{solid}{with_files}{with_joints}{with_sensors}"));
     let fields = [&schema, &schema["definitions"]["body"], &schema["definitions"]["joint"]]
         .map(|object| object["properties"].as_object().unwrap().keys());
     for field in fields.into_iter().flatten() {
         assert!(text.contains(&format!("\"{field}\":")), "no fixture has the field {field:?}");
     }
     assert!((named(&planar(&with_files), "plate").mass() - 4.0).abs() < 1e-9);
+    let [scan, ramp, step] = ["scan", "ramp", "step"].map(|name| named(&spatial(&with_sensors), name));
+    let nearest = scan.placed().nearest_point([1.0, 0.0, 8.0]).unwrap();
+    assert_eq!((nearest.distance, nearest.sub_shape.part()), (0.75, Some(2)));
+    assert!((ramp.mass() - 6.0).abs() < 1e-12 && ramp.placed().contains([1.0, 3.0, 2.0]));
+    assert!((step.center_of_mass() - Vec3::new(-0.75, 0.25, 0.5)).length() < 1e-12);
     let (flat, solid) = (planar(&flat), spatial(&solid));
     let world = flat.world();
     assert_eq!((world.gravity().y, world.restitution(), world.friction(), world.time()), (-2.0, 0.75, 0.25, 0.5));

@@ -10,5 +10,6 @@ pub(crate) mod clearance;
 pub(crate) mod ignorable;
 pub(crate) mod near;
 pub(crate) mod obstacles;
+mod own_points;
 pub(crate) mod pairs;
 pub(crate) mod part;

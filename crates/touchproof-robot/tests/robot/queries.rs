@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use fastrand::Rng;
-use touchproof::d3::{Pose, Shape};
+use touchproof::d3::{Pose, Shape, Vec3};
 use touchproof_robot::{Description, Meshes, Robot};
 
 use crate::{ELL, built, joint, link, numbers, urdf};
@@ -153,4 +153,44 @@ fn held_objects_obstacles_and_settings_can_change() -> touchproof_robot::Result<
         assert!(refused.as_ref().unwrap_err().to_string().contains(expected), "{refused:?}");
     }
     Ok(())
+}
+
+#[test]
+fn own_points_are_those_within_the_margin_of_a_link() {
+    let (mut rng, dot) = (Rng::with_seed(9), Shape::ball(0.0).unwrap());
+    for margin in [0.0, 0.01, 0.05] {
+        let (mut robot, _) = cell(&mut rng, Meshes::Solid, 0);
+        robot.remove("floor").unwrap();
+        let (configuration, sensor) =
+            (numbers::<JOINTS>(&mut rng, 3.0), Pose::new([0.5; 3], numbers(&mut rng, 1.0)).unwrap());
+        let poses = robot.link_poses(&configuration).unwrap();
+        // Short steps along lines that start at the links, as in the rows of a scan.
+        let mut world = Vec::new();
+        for pose in poses.iter().cycle().take(60) {
+            let (start, step) = (pose.apply(numbers::<3>(&mut rng, 0.05)), Vec3::from(numbers::<3>(&mut rng, 0.004)));
+            world.extend((0..60).map(|index| start + step * f64::from(index)));
+        }
+        let given: Vec<[f64; 3]> = world.iter().map(|&point| sensor.inverse().unwrap().apply(point).into()).collect();
+        let mut points = [&given[..], &[[f64::NAN; 3], [f64::INFINITY; 3]]].concat();
+        let removed = robot.remove_own_points(&configuration, &mut points, sensor, margin).unwrap();
+
+        let links: Vec<_> =
+            robot.links().zip(&poses).filter_map(|(name, &pose)| Some(robot.shape(name)?.at(pose))).collect();
+        let is_own =
+            |&point: &Vec3| links.iter().any(|link| link.within(&dot.at(Pose::from_position(point).unwrap()), margin));
+        for ((point, left), given) in world.iter().zip(&points).zip(&given) {
+            assert!(if is_own(point) { left[0].is_nan() } else { left == given }, "{point:?}");
+        }
+        assert!(
+            removed == world.iter().filter(|point| is_own(point)).count() && (100..3400).contains(&removed),
+            "{removed}"
+        );
+
+        let meets = |robot: &Robot, name| robot.colliding_pairs(&configuration).unwrap().as_flattened().contains(&name);
+        for (name, points) in [("raw", &given), ("cleaned", &points)] {
+            robot.add_obstacle(name, Shape::point_cloud(points, 0.9 * margin).unwrap(), sensor).unwrap();
+        }
+        assert!(meets(&robot, "raw") && !meets(&robot, "cleaned"));
+        assert!(robot.remove_own_points(&configuration, &mut points, sensor, -1.0).is_err());
+    }
 }

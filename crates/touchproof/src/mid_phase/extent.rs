@@ -24,6 +24,19 @@ pub(crate) fn extent<V: Vector>(placed: &Placed<'_, V>, direction: V) -> V {
     best
 }
 
+/// The numbers of the parts that may reach furthest along a unit direction of the world, and of all half-spaces.
+pub(crate) fn foremost_parts<V: Vector>(placed: &Placed<'_, V>, direction: V) -> Vec<usize> {
+    let Err(compound) = placed.geometry.as_part() else { return vec![0] };
+    // The height that is found and that of a box may each be wrong, and the direction is rounded.
+    let level = extent(placed, direction).dot(direction) - 4.0 * extent_error(placed);
+    let mut parts = compound.half_spaces.clone();
+    compound.tree.along(Matrix::<V>::of(&placed.pose.rotation).unapply(direction).to_3d(), level, |index| {
+        parts.push(index);
+        level
+    });
+    parts
+}
+
 /// The shape reaches no further than its [`extent`] and this much.
 pub(crate) fn extent_error<V: Vector>(placed: &Placed<'_, V>) -> f64 {
     let nested = placed.geometry.as_part().err().map_or(0.0, |compound| compound.error);

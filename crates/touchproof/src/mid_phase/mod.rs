@@ -5,6 +5,7 @@
 
 mod ball;
 mod bounding_plane;
+mod cloud;
 mod depth;
 mod distance;
 mod extent;
@@ -27,7 +28,7 @@ use crate::narrow_phase::Separation;
 use crate::shape::Placed;
 pub(crate) use ball::{ball_within, separation_to_ball};
 pub(crate) use distance::distance;
-pub(crate) use extent::{bounding_box, extent, extent_error};
+pub(crate) use extent::{bounding_box, extent, extent_error, foremost_parts};
 pub(crate) use facet_cache::{CachedPair, FacetCache, is_mesh};
 pub(crate) use intersect::within;
 pub(crate) use manifold::manifold;

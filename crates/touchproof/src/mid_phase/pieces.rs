@@ -98,7 +98,7 @@ pub(super) fn near_piece_refs<'a, V: Vector>(
 pub(crate) fn piece_count<V: Vector>(shape: &Placed<'_, V>) -> usize {
     let count = |part: PartShape<'_, V>| part.as_surface().map_or(1, |surface| surface.facets.len());
     shape.geometry.as_part().map_or_else(
-        |compound| compound.members.last().map_or(1, |last| last.first_piece as usize + count(last.as_part())),
+        |compound| compound.last_member().first_piece as usize + count(compound.last_member().as_part()),
         count,
     )
 }

@@ -40,8 +40,7 @@ pub(crate) fn swept_pieces<V: Vector>(
         return;
     }
     // No box holds a half-space, so it is offered every part.
-    let parts =
-        |placed: &Placed<'_, V>| 0..placed.geometry.as_part().map_or_else(|compound| compound.members.len(), |_| 1);
+    let parts = |placed: &Placed<'_, V>| 0..placed.geometry.part_count();
     for &i in a.geometry.half_spaces() {
         parts(b).for_each(|j| _ = offer(&mut range, [i, j]));
     }

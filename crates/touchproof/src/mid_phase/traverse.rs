@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::bounding_plane::BoundingPlane;
+use super::cloud::CloudSearch;
 use super::extent::extent_error;
 use crate::bvh::StaticTree;
 use crate::exact::{PAIR_ERROR, SUBNORMAL_ERROR};
@@ -26,11 +27,11 @@ impl<'a, V: Vector> PlacedPart<'a, V> {
         match placed.geometry.as_part() {
             Ok(shape) => Self { shape, pose: &placed.pose, inner: &[], first_piece: 0, sub_shape: SubShape::WHOLE },
             Err(compound) => {
-                let member = &compound.members[index];
+                let member = compound.member(index);
                 Self {
                     shape: member.as_part(),
                     pose: &placed.pose,
-                    inner: &member.poses,
+                    inner: member.poses,
                     first_piece: member.first_piece,
                     sub_shape: SubShape::of_part(member.part),
                 }
@@ -136,6 +137,17 @@ pub(super) fn near_parts<'a, V: Vector>(
         if let Some(plane) = plane(b, j, offset, a) {
             plane.near_items(&a_tree, error_bound + a_radius, limit, &mut |i| offer(&mut limit, [i, j], [false, true]));
         }
+    }
+    for (side, cloud, other, origin) in [(0, a, b, offset), (1, b, a, -offset)] {
+        let Some(search) = CloudSearch::of(cloud, other, error_bound) else { continue };
+        for index in 0..other.geometry.part_count() {
+            let part = PlacedPart::of(other, index);
+            let frame = turned(cloud, V::ZERO).inverse_times(&part.poses().frame_at(origin));
+            search.near_points(part.shape, &frame, limit, &mut |point| {
+                offer(&mut limit, if side == 0 { [point, index] } else { [index, point] }, [false; 2])
+            });
+        }
+        return;
     }
     let b_in_a = turned(a, V::ZERO).inverse_times(&turned(b, offset));
     let radii = a_radius + b_radius;

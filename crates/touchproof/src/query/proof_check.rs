@@ -20,7 +20,7 @@ impl Proof {
     ///
     /// The check is exact. It repeats no search, but it does share this library's shapes and integer arithmetic.
     /// The crate `touchproof-witness` accepts the same proofs with code of its own. An axis takes time in proportion to
-    /// the number of parts, and to the vertices of the polygons and meshes among them.
+    /// the vertices of the polygons and meshes that reach furthest along it.
     ///
     /// ```
     /// use touchproof::d2::{Error, Pose, Shape};
@@ -65,8 +65,9 @@ fn extent<V: Vector>(placed: &Placed<'_, V>, axis: &IntVec) -> Option<Extent> {
     match placed.geometry.as_part() {
         Ok(part) => part_extent(part, &placed.pose, &[], axis),
         Err(compound) => {
-            let extents =
-                compound.members.iter().map(|each| part_extent(each.as_part(), &placed.pose, &each.poses, axis));
+            let members =
+                mid_phase::foremost_parts(placed, axis.unit()?).into_iter().map(|index| compound.member(index));
+            let extents = members.map(|each| part_extent(each.as_part(), &placed.pose, each.poses, axis));
             extents.reduce(|most, next| Some(most?.max(next?)))?
         }
     }

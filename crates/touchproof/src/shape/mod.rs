@@ -151,10 +151,17 @@ impl<V: Vector> Geometry<V> {
         }
     }
 
+    /// A shape that is no compound is its own only part.
+    #[inline]
+    pub fn part_count(&self) -> usize {
+        self.as_part().map_or_else(Compound::member_count, |_| 1)
+    }
+
     /// No fewer than it has convex pieces.
     pub fn piece_count(&self) -> usize {
         let in_compound = |compound: &Compound<V>| {
-            compound.members.last().map_or(0, |last| last.first_piece as usize + last.as_part().most_pieces())
+            let last = compound.last_member();
+            last.first_piece as usize + last.as_part().most_pieces()
         };
         self.as_part().map_or_else(in_compound, |part| part.most_pieces())
     }

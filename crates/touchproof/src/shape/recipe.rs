@@ -20,17 +20,52 @@ pub(crate) type ShapeRecipe<V> = Recipe<V, CompoundRecipe<V, Pose<V>>>;
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Shape", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Recipe<V, C> {
-    Ball { radius: f64 },
-    Capsule { a: V, b: V, radius: f64 },
-    Cuboid { half_extents: V, radius: f64 },
-    Convex { points: Vec<V>, radius: f64 },
-    Cylinder { half_height: f64, radius: f64 },
-    Cone { half_height: f64, radius: f64 },
-    Ellipsoid { radii: V },
-    HalfSpace { normal: V },
-    Polygon { outline: Vec<Vec2>, holes: Vec<Vec<Vec2>> },
-    Mesh { vertices: Vec<Vec3>, triangles: Vec<[u32; 3]> },
+    Ball {
+        radius: f64,
+    },
+    Capsule {
+        a: V,
+        b: V,
+        radius: f64,
+    },
+    Cuboid {
+        half_extents: V,
+        radius: f64,
+    },
+    Convex {
+        points: Vec<V>,
+        radius: f64,
+    },
+    Cylinder {
+        half_height: f64,
+        radius: f64,
+    },
+    Cone {
+        half_height: f64,
+        radius: f64,
+    },
+    Ellipsoid {
+        radii: V,
+    },
+    HalfSpace {
+        normal: V,
+    },
+    Polygon {
+        outline: Vec<Vec2>,
+        holes: Vec<Vec<Vec2>>,
+    },
+    Mesh {
+        vertices: Vec<Vec3>,
+        triangles: Vec<[u32; 3]>,
+    },
     Compound(C),
+    /// `numbers` are what answers call the points. Any that are left out are their own indices.
+    PointCloud {
+        points: Vec<V>,
+        radius: f64,
+        #[serde(default)]
+        numbers: Vec<u32>,
+    },
 }
 
 /// A shape that several parts share is listed once.
@@ -58,7 +93,15 @@ struct PartRecipe<P> {
 impl<V: Vector> Shape<V> {
     #[inline(never)]
     pub(crate) fn recipe(&self) -> ShapeRecipe<V> {
-        self.0.as_part().map_or_else(|compound| Recipe::Compound(CompoundRecipe::of(compound)), PartShape::recipe)
+        let of_compound = |compound: &Compound<V>| match compound.as_cloud() {
+            Some(cloud) => Recipe::PointCloud {
+                points: cloud.points.clone(),
+                radius: cloud.radius,
+                numbers: cloud.numbers.clone(),
+            },
+            None => Recipe::Compound(CompoundRecipe::of(compound)),
+        };
+        self.0.as_part().map_or_else(of_compound, PartShape::recipe)
     }
 
     #[inline(never)]
@@ -81,6 +124,11 @@ impl<V: Vector, C> Recipe<V, C> {
             Self::Polygon { outline, holes } => in_dimension("a polygon", Shape::polygon_with_holes(&outline, &holes)?),
             Self::Mesh { vertices, triangles } => in_dimension("a mesh", Shape::mesh(&vertices, &triangles)?),
             Self::Compound(parts) => return compound(parts),
+            Self::PointCloud { points, radius, numbers } => {
+                let numbers =
+                    (0..points.len()).map(|index| numbers.get(index).copied().unwrap_or(index as u32)).collect();
+                Shape::numbered_cloud(points, numbers, radius)
+            }
         };
         Ok(shape?)
     }
@@ -93,7 +141,7 @@ fn in_dimension<V: Vector>(what: &'static str, shape: impl Any) -> Result<Shape<
 impl<V: Vector> CompoundRecipe<V, Pose<V>> {
     fn of(compound: &Compound<V>) -> Self {
         let (mut shapes, mut parts, mut numbers) = (Vec::new(), Vec::new(), FxHashMap::default());
-        for member in &compound.members {
+        for member in compound.members() {
             let shape = *numbers.entry(Arc::as_ptr(&member.shape.0)).or_insert_with(|| {
                 shapes.push(member.as_part().recipe());
                 shapes.len() - 1

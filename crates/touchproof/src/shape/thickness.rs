@@ -12,9 +12,12 @@ impl<V: Vector> Shape<V> {
             Ok(part) => return half_thickness_of(part, axes, &|| self.mass_properties().volume),
             Err(compound) => compound,
         };
+        if let Some(cloud) = compound.as_cloud() {
+            return cloud.radius;
+        }
         // A harmonic mean by volume, so that one sliver among the parts does not decide it.
         let (mut volume, mut section) = (0.0, 0.0);
-        for member in &compound.members {
+        for member in compound.members() {
             let own = member.shape.mass_properties().volume;
             if own > 0.0 {
                 volume += own;

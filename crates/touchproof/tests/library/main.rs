@@ -12,6 +12,7 @@ mod everyday;
 mod generated_worlds;
 mod golden_queries;
 mod golden_worlds;
+mod ground;
 mod joints;
 mod mass;
 mod pairs;

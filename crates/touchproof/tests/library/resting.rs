@@ -100,6 +100,18 @@ fn seams_do_not_disturb_sliding_and_rolling() {
 }
 
 #[test]
+fn height_fields_and_voxels_have_no_seams() {
+    let cells: Vec<_> = (0..64 * 4 * 2).map(|index| [index / 8, index % 4, -1 - index / 4 % 2]).collect();
+    for ground in [Shape::height_field(&[0.0; 65 * 5], 65, [0.5, 0.5], None), Shape::voxels(&cells, 0.5)] {
+        // The ball rolls along a line of the grid, and then beside one.
+        for side in [-1.0, -0.9] {
+            let body = at(ground.clone().unwrap(), Vec3::new(-2.0, side, 0.0));
+            slides_and_rolls(vec![body.mobility(Mobility::Fixed).build().unwrap()]);
+        }
+    }
+}
+
+#[test]
 fn friction_holds_a_block_on_a_gentle_slope() {
     let mut world =
         World::<Vec3>::builder().gravity([3.0, 3.0, -10.0]).restitution(0.2).friction(0.45).build().unwrap();

@@ -47,6 +47,18 @@ fn shapes_of_every_kind_come_back() {
     seeded_shapes::<Vec3, 3>();
 }
 
+#[test]
+fn shapes_of_sensors_come_back() -> Result<(), Error> {
+    let mut rng = Rng::with_seed(4);
+    let mut points: Vec<Vec3> = (0..40).map(|_| random_vector(&mut rng, 1.0)).collect();
+    points[3].x = f64::NAN;
+    comes_back(&Shape::point_cloud(&points, 0.1)? as &d3::Shape);
+    comes_back(&d2::Shape::point_cloud(&[[0.0, 1.0], [2.0, 0.5]], 0.0)?);
+    comes_back(&Shape::height_field(&[0.0, 1.0, 0.5, 0.25, 0.0, 2.0], 3, [1.0, 0.5], None)?);
+    comes_back(&Shape::voxels(&[[0, 0, 0], [1, 1, 0], [0, 1, 0]], 0.1)?);
+    Ok(())
+}
+
 /// Inner points steer Quickhull, and so decide the order of the vertices.
 #[test]
 fn hulls_of_clouds_come_back_without_most_of_their_inner_points() -> Result<(), Error> {

@@ -27,7 +27,8 @@ const PAIRS_AT_ONCE: usize = 1024;
 #[command(after_help = "Exits with 0 when clear, 1 when not, and 2 on bad input.")]
 pub struct Arguments {
     /// Scenes (.json, or - for standard input), meshes (.stl, .obj, .ply, .off, .3mf, .gltf, .glb, .dae, .step),
-    /// outlines (.geojson, .svg, .dxf) or nests (.xml, .json). With a robot (.urdf), the others are its obstacles
+    /// point clouds (.pcd, .ply), outlines (.geojson, .svg, .dxf) or nests (.xml, .json). With a robot (.urdf), the
+    /// others are its obstacles
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// List every pair, however many parts there are

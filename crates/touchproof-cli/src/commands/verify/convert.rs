@@ -10,7 +10,7 @@ fn vector<const D: usize>(point: &[f64]) -> [f64; D] {
 }
 
 pub fn shape<const D: usize>(spec: &ShapeSpec) -> Result<Shape<D>> {
-    let points = |points: &[Point]| points.iter().map(|point| vector(point)).collect();
+    let points = |points: &[Point]| points.iter().map(|point| vector(point)).collect::<Vec<_>>();
     let ring = |ring: &Vec<[f64; 2]>| ring.iter().map(|point| vector(point)).collect();
     let radius = spec.radius;
     let form = match spec.geometry() {
@@ -30,6 +30,11 @@ pub fn shape<const D: usize>(spec: &ShapeSpec) -> Result<Shape<D>> {
             triangles: mesh.triangles.iter().map(|triangle| triangle.map(|corner| corner as usize)).collect(),
         },
         Geometry::Compound { parts } => Form::Compound { parts: parts.iter().map(shape).collect::<Result<_>>()? },
+        Geometry::PointCloud { points: given, radius } => Shape::point_cloud(&points(given), *radius).form,
+        Geometry::HeightField { heights, columns, spacing, base } => {
+            Shape::height_field(heights, *columns, *spacing, *base).form
+        }
+        Geometry::Voxels { cells, size } => Shape::voxels(cells, *size).form,
         other => return Err(Error::new(format_args!("the witness knows no {}", other.type_name()))),
     };
     let rotation = match spec.rotation {

@@ -50,6 +50,10 @@ fn planar(geometry: &Geometry) -> Result<Shape<Vec2>> {
 fn spatial(geometry: &Geometry) -> Result<Shape<Vec3>> {
     match geometry {
         Geometry::Mesh(mesh) => Ok(Shape::mesh(&mesh.vertices, &mesh.triangles)?),
+        Geometry::HeightField { heights, columns, spacing, base } => {
+            Ok(Shape::height_field(heights, *columns, *spacing, *base)?)
+        }
+        Geometry::Voxels { cells, size } => Ok(Shape::voxels(cells, *size)?),
         Geometry::Cylinder { half_height, radius } => Ok(Shape::cylinder(*half_height, *radius)?),
         Geometry::Cone { half_height, radius } => Ok(Shape::cone(*half_height, *radius)?),
         _ => in_any_dimension(geometry),
@@ -62,6 +66,9 @@ fn in_any_dimension<V: Vector>(geometry: &Geometry) -> Result<Shape<V>> {
         Geometry::Capsule { a, b } => Shape::capsule(vector::<V>(*a), vector::<V>(*b), 0.0)?,
         Geometry::Box { half_extents } => Shape::cuboid(vector::<V>(*half_extents))?,
         Geometry::Convex { vertices } => Shape::convex(&vertices.iter().copied().map(vector).collect::<Vec<V>>())?,
+        Geometry::PointCloud { points, radius } => {
+            Shape::point_cloud(&points.iter().copied().map(vector).collect::<Vec<V>>(), *radius)?
+        }
         Geometry::Ellipsoid { radii } => Shape::ellipsoid(vector::<V>(*radii))?,
         Geometry::HalfSpace { normal } => Shape::half_space(vector::<V>(*normal))?,
         Geometry::Compound { parts } => {

@@ -5,27 +5,32 @@ use super::{ITEM, StaticNode, StaticTree, VACANT};
 use crate::math::{Aabb, Vector};
 
 /// Covers rounding a coordinate of at most 1 to single precision, then taking a centre and a half extent from it.
-const PADDING: f32 = 2.0 * f32::EPSILON;
+pub(super) const PADDING: f32 = 2.0 * f32::EPSILON;
 /// A split that leaves less than one part in this many on a side is made at the median, which bounds the depth.
 const LOPSIDED: usize = 16;
 
 #[derive(Clone, Copy)]
-struct Item {
-    center: [f32; 3],
-    index: u32,
+pub(super) struct Item {
+    pub center: [f32; 3],
+    pub index: u32,
 }
 
 #[derive(Clone, Copy)]
-struct Extent {
-    low: [f32; 3],
-    high: [f32; 3],
+pub(super) struct Extent {
+    pub low: [f32; 3],
+    pub high: [f32; 3],
 }
 
 impl Extent {
-    const EMPTY: Self = Self { low: [f32::INFINITY; 3], high: [f32::NEG_INFINITY; 3] };
+    pub const EMPTY: Self = Self { low: [f32::INFINITY; 3], high: [f32::NEG_INFINITY; 3] };
 
     #[inline(always)]
-    fn include(&mut self, low: [f32; 3], high: [f32; 3]) {
+    pub fn point(point: [f32; 3]) -> Self {
+        Self { low: point, high: point }
+    }
+
+    #[inline(always)]
+    pub fn include(&mut self, low: [f32; 3], high: [f32; 3]) {
         for axis in 0..3 {
             self.low[axis] = if low[axis] < self.low[axis] { low[axis] } else { self.low[axis] };
             self.high[axis] = if high[axis] > self.high[axis] { high[axis] } else { self.high[axis] };
@@ -38,6 +43,17 @@ impl Extent {
 
     fn width(&self, axis: usize) -> f32 {
         self.high[axis] - self.low[axis]
+    }
+}
+
+impl StaticNode {
+    #[inline(always)]
+    pub(super) fn fill(&mut self, lane: usize, child: u32, extent: &Extent, padding: f32) {
+        self.children[lane] = child;
+        for axis in 0..3 {
+            self.center[axis][lane] = extent.middle(axis);
+            self.half[axis][lane] = extent.width(axis) * 0.5 + padding;
+        }
     }
 }
 
@@ -62,28 +78,27 @@ impl StaticTree {
         let mut items: Vec<Item> = (0..count as u32).map(item).collect();
         // The most there can be: only a node of items has vacant lanes, and it has at least two items.
         self.nodes.reserve_exact(2 * count / 3);
-        self.root.child = self.add(&mut items, extent_of).0;
+        self.root.child = self.add(&mut items, extent_of, PADDING).0;
         drop(items);
         self.nodes.shrink_to_fit();
     }
 
+    #[inline(always)]
+    pub(super) fn add_vacant_node(&mut self) -> usize {
+        self.nodes.push(StaticNode { center: [[0.0; WIDTH]; 3], half: [[0.0; WIDTH]; 3], children: [VACANT; WIDTH] });
+        self.nodes.len() - 1
+    }
+
     /// The child that holds the items, and its extent.
-    fn add(&mut self, items: &mut [Item], extent_of: &dyn Fn(u32) -> Extent) -> (u32, Extent) {
+    pub(super) fn add(&mut self, items: &mut [Item], extent_of: &dyn Fn(u32) -> Extent, padding: f32) -> (u32, Extent) {
         if let [item] = items {
             return (item.index | ITEM, extent_of(item.index));
         }
-        let index = self.nodes.len();
-        self.nodes.push(StaticNode { center: [[0.0; WIDTH]; 3], half: [[0.0; WIDTH]; 3], children: [VACANT; WIDTH] });
-        let mut whole = Extent::EMPTY;
+        let (index, mut whole) = (self.add_vacant_node(), Extent::EMPTY);
         for (lane, ends) in quarters(items).windows(2).enumerate().filter(|(_, ends)| ends[0] < ends[1]) {
-            let (child, extent) = self.add(&mut items[ends[0]..ends[1]], extent_of);
+            let (child, extent) = self.add(&mut items[ends[0]..ends[1]], extent_of, padding);
             whole.include(extent.low, extent.high);
-            let node = &mut self.nodes[index];
-            node.children[lane] = child;
-            for axis in 0..3 {
-                node.center[axis][lane] = extent.middle(axis);
-                node.half[axis][lane] = extent.width(axis) * 0.5 + PADDING;
-            }
+            self.nodes[index].fill(lane, child, &extent, padding);
         }
         (index as u32, whole)
     }

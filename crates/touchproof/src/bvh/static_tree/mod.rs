@@ -6,6 +6,7 @@
 mod build;
 mod front;
 mod lanes;
+mod morton;
 mod pairs;
 mod sweep;
 mod tangent;

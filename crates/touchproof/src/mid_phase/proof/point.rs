@@ -3,11 +3,12 @@
 use crate::bvh::STOP;
 use crate::exact::{Int, IntVec, Number, PAIR_ERROR, RationalPoint, SUBNORMAL_ERROR};
 use crate::math::{Vector, VectorExt};
+use crate::mid_phase::extent::extent_error;
 use crate::mid_phase::pair::CompositePair;
 use crate::mid_phase::point::part_containing;
 use crate::mid_phase::traverse::{PlacedPart, near_parts};
 use crate::narrow_phase::{self, Proof, common_point, compare_distance};
-use crate::shape::{HalfSpace, PartShape, Placed};
+use crate::shape::{HalfSpace, PartShape, Placed, PoseChain};
 
 /// The shapes touch. It is `None` only where they do so at a curved solid's tangency, or at two half-spaces.
 pub(super) fn proof<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<Proof> {
@@ -44,8 +45,17 @@ impl<V: Vector> CompositePair<'_, V> {
 
 /// Whether a world point is in a shape or on its surface.
 pub(crate) fn holds_exactly<V: Vector>(placed: &Placed<'_, V>, point: &RationalPoint) -> bool {
-    let count = placed.geometry.as_part().map_or_else(|compound| compound.members.len(), |_| 1);
-    (0..count).any(|index| part_holds(&PlacedPart::of(placed, index), point))
+    let holds = |index: usize| part_holds(&PlacedPart::of(placed, index), point);
+    let Err(compound) = placed.geometry.as_part() else { return holds(0) };
+    let local: V = PoseChain { outer: &placed.pose, inner: &[] }.rational_frame().inverse().apply(point).approximate();
+    let (mut found, error_bound) = (compound.half_spaces.iter().any(|&index| holds(index)), extent_error(placed));
+    if !found && local.norm_max() <= compound.reach + error_bound {
+        compound.tree.around(local.to_3d(), error_bound, |index| {
+            found = holds(index);
+            if found { STOP } else { error_bound }
+        });
+    }
+    found
 }
 
 pub(in crate::mid_phase) fn part_holds<V: Vector>(part: &PlacedPart<'_, V>, point: &RationalPoint) -> bool {

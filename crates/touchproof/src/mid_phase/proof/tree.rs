@@ -35,7 +35,7 @@ struct Pieces<'a, V: Vector> {
 
 impl<'a, V: Vector> Pieces<'a, V> {
     fn of(placed: &'a Placed<'_, V>) -> (Self, Vec<Item>) {
-        let count = placed.geometry.as_part().map_or_else(|compound| compound.members.len(), |_| 1);
+        let count = placed.geometry.part_count();
         let parts = (0..count).map(|index| PlacedPart::of(placed, index));
         let parts: Vec<_> = parts.map(|part| (part, part.poses().frame_at(V::ZERO))).collect();
         let mut items = Vec::new();

@@ -31,7 +31,7 @@ pub(crate) fn covers<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<
     });
     pairs.sort_by_key(|(_, other)| other.first_piece);
     let by_part = || pairs.chunk_by(|p, q| p.1.first_piece == q.1.first_piece);
-    if by_part().count() < b.geometry.as_part().map_or_else(|compound| compound.members.len(), |_| 1) {
+    if by_part().count() < b.geometry.part_count() {
         return Some(false);
     }
     all(by_part().map(|pairs| match pairs {

@@ -2,19 +2,25 @@
 
 use super::compound::Compound;
 use super::surface::Surface;
-use crate::math::Vector;
+use crate::math::{Frame, Matrix, Vector};
 use crate::shape::drawing::Drawing;
 
 impl<V: Vector> Compound<V> {
     pub(super) fn drawing(&self) -> Drawing<V> {
         let mut whole = Drawing::default();
-        for member in &self.members {
-            let (part, frame, first) = (member.shape.drawing(), member.frame(), whole.vertices.len() as u32);
+        let mut add = |part: &Drawing<V>, frame: Frame<V>| {
+            let first = whole.vertices.len() as u32;
             whole.vertices.extend(part.vertices.iter().map(|&vertex| frame.apply(vertex)));
             whole.outlines.extend(part.outlines.iter().map(|ring| ring.iter().map(|corner| first + corner).collect()));
             whole.triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|corner| first + corner)));
             let planes = part.half_spaces.iter();
             whole.half_spaces.extend(planes.map(|&[point, normal]| [frame.apply(point), frame.rotation.apply(normal)]));
+        };
+        match self.as_cloud().map(|cloud| cloud.markers(&self.bounds)) {
+            Some((marker, points)) => {
+                points.for_each(|origin| add(&marker, Frame { rotation: Matrix::identity(), origin }))
+            }
+            None => self.framed_shapes().for_each(|(shape, frame)| add(&shape.drawing(), frame)),
         }
         whole
     }

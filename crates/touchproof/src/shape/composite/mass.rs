@@ -66,8 +66,8 @@ impl<V: Vector> Surface<V> {
 impl<V: Vector> Compound<V> {
     pub(super) fn moments(&self, origin: V) -> Moments<V> {
         let mut total = Moments::default();
-        for member in &self.members {
-            let (own, frame) = (member.shape.mass_properties(), member.frame());
+        for (shape, frame) in self.framed_shapes() {
+            let own = shape.mass_properties();
             let tensor = Matrix { columns: V::inertia_to_tensor(own.unit_inertia).map(Vec3::from) };
             // The mean of `x xᵀ` that has this inertia. In 2D only its trace matters.
             let spread = Matrix::from_fn(|i| V::axis(i) * (tensor.trace() / 2.0) - V::from_3d(tensor.columns[i]));

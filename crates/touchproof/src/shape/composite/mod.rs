@@ -1,5 +1,7 @@
 //! Composite shapes, which need not be convex: polygons, meshes and compounds.
 //!
+//! A point cloud is a compound, and height fields and voxel grids are meshes.
+//!
 //! This is the only file that matches on their kind. The mid phase sees any shape as parts, each of which is convex or
 //! a surface of facets.
 
@@ -7,12 +9,15 @@ mod compound;
 mod crossing;
 mod drawing;
 pub(crate) mod facet;
+mod height_field;
 mod mass;
 mod mesh;
 mod monotone;
 mod plane_sweep;
+mod point_cloud;
 mod polygon;
 mod surface;
+mod voxels;
 mod winding;
 mod winding_grid;
 
@@ -77,7 +82,7 @@ impl<V: Vector> Composite<V> {
         match self {
             Self::Surface(surface) => surface.moments(middle).properties(middle),
             Self::Compound(compound) => match compound.half_spaces.first() {
-                Some(&unbounded) => compound.members[unbounded].shape.mass_properties(),
+                Some(&unbounded) => compound.member(unbounded).shape.mass_properties(),
                 None => compound.moments(middle).properties(middle),
             },
         }
@@ -86,7 +91,8 @@ impl<V: Vector> Composite<V> {
     fn open_edges(&self) -> usize {
         match self {
             Self::Surface(surface) => surface.open_edges(),
-            Self::Compound(compound) => compound.members.iter().map(|member| member.shape.open_edges()).sum(),
+            Self::Compound(compound) if compound.as_cloud().is_some() => 0,
+            Self::Compound(compound) => compound.members().map(|member| member.shape.open_edges()).sum(),
         }
     }
 

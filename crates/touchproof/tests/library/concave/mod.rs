@@ -8,3 +8,4 @@ mod meshes;
 mod pairs;
 mod polygons;
 mod rays;
+mod sensors;

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use touchproof::{Placed, Pose, Ray, Shape, Vec2, Vec3, Vector};
-use touchproof_witness::Pair;
+use touchproof_witness::{Pair, Solid};
 
 use super::made::{Maker, Soup, build};
 use crate::support::{for_witness, random_vector, vector};
@@ -38,7 +38,15 @@ fn holds<V: Vector>(shape: &Placed<'_, V>, point: V, slack: f64) -> bool {
 
 /// Gives the verdict, and whether its proof is a tree.
 fn check<V: Vector, const D: usize>(pair: &Pair<D>) -> (bool, bool) {
-    let ((shape_a, pose_a), (shape_b, pose_b)) = (build::<V, D>(&pair.a), build::<V, D>(&pair.b));
+    check_built(pair, build::<V, D>(&pair.a), build::<V, D>(&pair.b))
+}
+
+/// The same for shapes of the library that should be those of the pair.
+pub(super) fn check_built<V: Vector, const D: usize>(
+    pair: &Pair<D>,
+    (shape_a, pose_a): (Shape<V>, Pose<V>),
+    (shape_b, pose_b): (Shape<V>, Pose<V>),
+) -> (bool, bool) {
     let (a, b) = (shape_a.at(pose_a), shape_b.at(pose_b));
     let (solid_a, solid_b) = pair.solids().unwrap();
     let touching = solid_a.touches(&solid_b).unwrap();
@@ -100,28 +108,39 @@ fn check_rays_and_points<V: Vector, const D: usize>(count: u64) {
         let mut maker = Maker { rng: Rng::with_seed(seed).fork(), scale, aligned: seed % 3 > 0, floors: true };
         let form = maker.concave::<D>(2);
         let described = maker.placed(form, 1);
-        let ((shape, pose), solid) = (build::<V, D>(&described), described.solid().unwrap());
-        let placed = shape.at(pose);
-        for _ in 0..8 {
-            let (origin, direction) = (maker.point::<D>(4), maker.point::<D>(1));
-            let (start, along) = (vector::<V>(&origin), vector::<V>(&direction));
-            let (case, inside) = (format!("{seed}: {origin:?} {direction:?}"), solid.contains(origin).unwrap());
-            let nearest = placed.nearest_point(start).unwrap();
-            assert_eq!((placed.contains(start), nearest.distance <= 0.0), (inside, inside), "{case}");
-            assert!(largest(nearest.point + nearest.normal * nearest.distance - start) < 1e-9 * scale, "{case}");
-
-            let ray = Ray::new(start, along).unwrap();
-            let (hit, time) = (placed.cast_ray(&ray), solid.ray(origin, direction).unwrap());
-            assert_eq!(hit.map(|hit| hit.time == 0.0), time.map(|_| inside), "{case}");
-            let Some((hit, time)) = hit.zip(time).filter(|_| !inside) else { continue };
-            hits += 1;
-            assert!(hit.time <= time + 1e-9 && holds(&placed, hit.point, 1e-9 * scale), "{case}: {hit:?} {time}");
-            assert!((hit.normal.length() - 1.0).abs() < 1e-12 && hit.normal.dot(along) <= 0.0, "{case}: {hit:?}");
-            let [until, before] = [time, time.next_down()].map(|end| placed.cast_ray(&ray.until(end).unwrap()));
-            assert!(until.is_some() && before.is_none(), "{case}");
-        }
+        let (shape, pose) = build::<V, D>(&described);
+        hits += check_rays_at(&shape.at(pose), &described.solid().unwrap(), &mut maker, seed);
     }
     assert!(hits * 4 > count, "{hits}");
+}
+
+/// Gives the number of rays that hit from outside.
+pub(super) fn check_rays_at<V: Vector, const D: usize>(
+    placed: &Placed<'_, V>,
+    solid: &Solid<D>,
+    maker: &mut Maker,
+    seed: u64,
+) -> u64 {
+    let (mut hits, scale) = (0, maker.scale);
+    for _ in 0..8 {
+        let (origin, direction) = (maker.point::<D>(4), maker.point::<D>(1));
+        let (start, along) = (vector::<V>(&origin), vector::<V>(&direction));
+        let (case, inside) = (format!("{seed}: {origin:?} {direction:?}"), solid.contains(origin).unwrap());
+        let nearest = placed.nearest_point(start).unwrap();
+        assert_eq!((placed.contains(start), nearest.distance <= 0.0), (inside, inside), "{case}");
+        assert!(largest(nearest.point + nearest.normal * nearest.distance - start) < 1e-9 * scale, "{case}");
+
+        let ray = Ray::new(start, along).unwrap();
+        let (hit, time) = (placed.cast_ray(&ray), solid.ray(origin, direction).unwrap());
+        assert_eq!(hit.map(|hit| hit.time == 0.0), time.map(|_| inside), "{case}");
+        let Some((hit, time)) = hit.zip(time).filter(|_| !inside) else { continue };
+        hits += 1;
+        assert!(hit.time <= time + 1e-9 && holds(placed, hit.point, 1e-9 * scale), "{case}: {hit:?} {time}");
+        assert!((hit.normal.length() - 1.0).abs() < 1e-12 && hit.normal.dot(along) <= 0.0, "{case}: {hit:?}");
+        let [until, before] = [time, time.next_down()].map(|end| placed.cast_ray(&ray.until(end).unwrap()));
+        assert!(until.is_some() && before.is_none(), "{case}");
+    }
+    hits
 }
 
 #[test]
