@@ -190,6 +190,7 @@ fn crossing_name([first, second]: [usize; 2]) -> String {
     format!("{} crosses {}", ring_name(second), if first == second { "itself".into() } else { ring_name(first) })
 }
 
+#[inline]
 pub(crate) fn check_number(what: &'static str, value: f64) -> Result<f64, Error> {
     if value.abs() <= MAX_MAGNITUDE {
         Ok(value)

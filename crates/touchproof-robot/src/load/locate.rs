@@ -105,7 +105,8 @@ fn package_name(folder: &Path) -> Option<String> {
 }
 
 fn variable(name: &str) -> Vec<PathBuf> {
-    let paths = std::env::var_os(name).unwrap_or_default();
+    // WebAssembly has no variables, and panics if asked to split even an empty one.
+    let Some(paths) = std::env::var_os(name) else { return Vec::new() };
     std::env::split_paths(&paths).filter(|path| !path.as_os_str().is_empty()).collect()
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Mutex;
 
+/// A browser gives WebAssembly no threads, so rayon is kept out of the module.
+const HAS_THREADS: bool = !cfg!(all(target_family = "wasm", target_os = "unknown", not(target_feature = "atomics")));
 /// Short runs let the threads finish together.
 const RUNS_A_THREAD: usize = 32;
 
@@ -14,7 +16,7 @@ pub(crate) fn parallel_for<Q: Sync, A: Send>(
     answer: impl Fn(&[Q], &mut [A]) + Sync,
 ) {
     let most_runs = questions.len() / grain;
-    if threads == 1 || most_runs < 2 {
+    if !HAS_THREADS || threads == 1 || most_runs < 2 {
         return answer(questions, answers);
     }
     let wanted = if threads == 0 { usize::MAX } else { threads };

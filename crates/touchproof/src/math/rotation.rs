@@ -50,8 +50,15 @@ fn check_rigid(is_rigid: bool) -> Result<(), Error> {
 }
 
 /// Scales small components up by a power of two, which is exact, so that their squares cannot underflow.
-#[inline]
+#[inline(always)]
 fn lifted<const N: usize>(components: [f64; N]) -> Result<[f64; N], Error> {
+    // A length near 1 shows that every component is in range and one is not small, with no search for the largest.
+    let square: f64 = components.iter().map(|component| component * component).sum();
+    if square > 0.5 && square < 2.0 { Ok(components) } else { lifted_from_any_length(components) }
+}
+
+#[inline(never)]
+fn lifted_from_any_length<const N: usize>(components: [f64; N]) -> Result<[f64; N], Error> {
     const SMALL: f64 = 0.25;
     let mut largest = 0.0;
     for component in components {

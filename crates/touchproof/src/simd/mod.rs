@@ -1,7 +1,8 @@
 //! The choice of instruction set, made at run time.
 //!
 //! A kernel is written once, generic over `S: Simd`, with `#[inline(always)]` on everything that it calls. On x86-64
-//! it is compiled for AVX2 and for SSE2, on 64-bit ARM for NEON, and elsewhere as scalar code.
+//! it is compiled for AVX2 and for SSE2, on 64-bit ARM for NEON, in WebAssembly for SIMD128 if the build turns that on,
+//! and elsewhere as scalar code.
 
 mod lanes;
 mod prefetch;
@@ -12,6 +13,10 @@ use fearless_simd::Level;
 pub(crate) use lanes::{Lanes, MOST_LANES, set_bits};
 pub(crate) use prefetch::prefetch;
 pub(crate) use wide_vec3::WideVec3;
+
+/// Whether every processor of the target has one of the instruction sets, so that the scalar code can be left out.
+pub(crate) const ALWAYS_HAS_LANES: bool =
+    cfg!(any(target_arch = "x86_64", target_arch = "aarch64", all(target_arch = "wasm32", target_feature = "simd128")));
 
 /// Evaluates an expression with `$simd` bound to the best instruction set. Where a kernel would only imitate lanes
 /// without one, a second expression takes its place.
@@ -31,7 +36,9 @@ macro_rules! with_simd {
             $crate::simd::with_simd!(@offer 'chosen, level.as_sse2(), $simd => $work);
             #[cfg(target_arch = "aarch64")]
             $crate::simd::with_simd!(@offer 'chosen, level.as_neon(), $simd => $work);
-            if cfg!(test) || !cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            $crate::simd::with_simd!(@offer 'chosen, level.as_wasm_simd128(), $simd => $work);
+            if cfg!(test) || !$crate::simd::ALWAYS_HAS_LANES {
                 let scalar = $scalar;
                 break 'chosen scalar;
             }

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use touchproof::{Batch, Groups, Motion, PairCache, Placed, Pose, Ray, Scene, Separation, Shape, Vec2, Vec3, Vector};
+use touchproof::{
+    Batch, Groups, Motion, Number, PairCache, Placed, Pose, Proof, ProofStep, Ray, Scene, Separation, Shape, Vec2,
+    Vec3, Vector,
+};
 
 use crate::catalogue::{Kind, pose};
-use crate::support::{random_spin, random_vector};
+use crate::support::{index_below, random_spin, random_vector};
 
 /// An FNV-1a hash for each query.
 #[derive(Default)]
@@ -37,7 +40,7 @@ impl Hashes {
         self.add("touches", (a.touches(b), a.within(b, size / 8.0)));
         self.add("separation", numbers(&a.separation(b)));
         self.add("clearance", a.clearance(b).as_ref().map(numbers));
-        self.add("proof", a.proof(b));
+        self.add("proof", a.proof(b).as_ref().map(in_full));
         self.add("patch", Vec::from_iter(a.patch(b, size / 16.0).iter().map(numbers)));
         self.add("axes", a.axes(b));
     }
@@ -52,7 +55,7 @@ impl Hashes {
 
     fn dimension<V: Vector>(&mut self, rng: &mut Rng) {
         for (first, second) in Kind::ALL.into_iter().flat_map(|first| Kind::ALL.map(|second| (first, second))) {
-            for size in [1.0, 1.0, [1e-3, 1e12, 1e-20, 1e-45][rng.usize(..4)]] {
+            for size in [1.0, 1.0, [1e-3, 1e12, 1e-20, 1e-45][index_below(rng, 4)]] {
                 let (a, b) = (first.shape::<V>(rng, size), second.shape::<V>(rng, size));
                 let (pose_a, pose_b) = (pose(rng, size), pose(rng, size));
                 let (placed_a, placed_b) = (a.at(pose_a), b.at(pose_b));
@@ -95,6 +98,18 @@ impl Hashes {
 
 fn numbers<V: Vector>(found: &Separation<V>) -> (f64, V, V, V) {
     (found.distance, found.normal, found.point_a, found.point_b)
+}
+
+/// The debug text of a fraction keeps only as many digits as a machine word holds.
+fn in_full(proof: &Proof) -> Vec<String> {
+    let text = |numbers: &Vec<Number>| Vec::from_iter(numbers.iter().map(Number::to_string)).join(" ");
+    let step = |step: &ProofStep| if let ProofStep::Axis(axis) = step { text(axis) } else { format!("{step:?}") };
+    match proof {
+        Proof::Axis(numbers) | Proof::Point(numbers) => vec![text(numbers)],
+        Proof::Simplex(pairs) => pairs.as_flattened().iter().map(text).collect(),
+        Proof::Tree(steps) => steps.iter().map(step).collect(),
+        other => panic!("{other:?} is a new kind of proof"),
+    }
 }
 
 #[test]

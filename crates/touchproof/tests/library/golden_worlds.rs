@@ -11,7 +11,7 @@ use touchproof::{
 };
 
 use crate::stage::*;
-use crate::support::{between, random_pose, random_solid, random_spin, random_vector};
+use crate::support::{between, index_below, random_pose, random_solid, random_spin, random_vector};
 
 /// A running hash, with counts that show which regimes a run has reached.
 #[derive(Default)]
@@ -252,7 +252,7 @@ fn varied<V: Vector>(rng: &mut Rng, body: BodyBuilder<V>) -> BodyBuilder<V> {
 
 fn edit<V: Vector>(record: &mut Record, world: &mut World<V>, rng: &mut Rng) {
     let bodies: Vec<_> = world.bodies().filter(|(_, body)| body.shape().reach() < 1.0).collect();
-    let (id, body) = &bodies[rng.usize(..bodies.len())];
+    let (id, body) = &bodies[index_below(rng, bodies.len())];
     match rng.u8(..9) {
         0 => record.body(&world.remove(*id).unwrap()),
         1 => {
@@ -344,7 +344,7 @@ fn bounces<V: Vector>(record: &mut Record) {
                 .spin(random_spin::<V>(&mut rng, 3.0));
             varied(&mut rng, body).build().unwrap()
         });
-        let Some(after) = bounce(&a, &b, [0.0, 0.5, 1.0][rng.usize(..3)]).unwrap() else { continue };
+        let Some(after) = bounce(&a, &b, [0.0, 0.5, 1.0][index_below(&mut rng, 3)]).unwrap() else { continue };
         record.events[0] += usize::from(after.impulse != V::ZERO);
         record.body(&after.a);
         record.body(&after.b);

@@ -94,3 +94,8 @@ pub fn random_solid<V: Vector>(rng: &mut Rng, reach: f64) -> Shape<V> {
     }
     .unwrap()
 }
+
+/// `Rng::usize` draws other numbers where pointers have 32 bits, as in WebAssembly.
+pub fn index_below(rng: &mut Rng, count: usize) -> usize {
+    rng.u64(..count as u64) as usize
+}
