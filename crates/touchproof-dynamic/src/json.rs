@@ -4,8 +4,8 @@ use serde_json::Value;
 use touchproof::{Joint, Vector};
 use touchproof_io::{AnySimulation, Loader, ShapeSpec, Simulation, joint_from_json, joint_json, ledger_json};
 
-use crate::either::{each, in_dimension};
-use crate::{Either, Error, ErrorKind, Id, Pose, Result, Shape, World};
+use crate::either::{each, in_dimension, map};
+use crate::{Body, Either, Error, ErrorKind, Id, Pose, Result, Shape, World};
 
 impl From<touchproof_io::Error> for Error {
     fn from(error: touchproof_io::Error) -> Self {
@@ -33,6 +33,13 @@ impl Pose {
     /// Where a description stands, without building its shape.
     pub fn from_spec(spec: &ShapeSpec, dimension: usize) -> Result<Self> {
         Ok(Self(in_dimension!(dimension, V => spec.pose::<V>()?)))
+    }
+}
+
+impl Body {
+    /// A body of this shape and pose, with its other fields in the scene format.
+    pub fn from_json(shape: &Shape, pose: &Pose, fields: &Value) -> Result<Self> {
+        Ok(Self(map!(&shape.0, shape => touchproof_io::body_from_json(fields, shape, *pose.0.get()?)?)))
     }
 }
 

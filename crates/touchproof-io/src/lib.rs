@@ -29,11 +29,13 @@ pub use description::{
     scene_schema,
 };
 #[doc(hidden)]
+pub use description::{BODY_FIELDS, build::body_from_json};
+#[doc(hidden)]
 pub use error::suggestion;
 pub use error::{Error, Result};
 pub use formats::{FileOptions, FileParts, Loader, Mesh, Part, Polygon, Unit, UpAxis};
 #[doc(hidden)]
-pub use formats::{FileSet, names_shape_file, read_step_with};
+pub use formats::{FileSet, close_cracks, names_shape_file, read_step_with};
 pub use json::{Document, Record, Records};
 pub use runner::{AnySimulation, Simulation, Table, TableKind, ledger_json, scenes};
 pub use touchproof_render::{Animation, Figure, Picture};

@@ -106,6 +106,11 @@ impl World {
         each!(&self.inner, world => Ok(Joint::of(&world.joint(self.joints.handle(id)?)?, &self.bodies)))
     }
 
+    /// The latest id of a joint that had this index.
+    pub fn joint_at(&self, index: usize) -> Result<Id> {
+        self.joints.at(index)
+    }
+
     /// Every joint, by index.
     pub fn joint_ids(&self) -> Vec<Id> {
         each!(&self.inner, world => self.joints.ids(world.joints().map(|(handle, _)| handle)))

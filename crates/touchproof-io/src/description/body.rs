@@ -8,7 +8,8 @@ use crate::error::shortened;
 use crate::json::fields::{self, Fields};
 use crate::{Dimension, Error, Geometry, Point, Result, ShapeSpec};
 
-pub(super) const BODY_FIELDS: &[&str] = &[
+/// The fields that a body has beside those of its shape.
+pub const BODY_FIELDS: &[&str] = &[
     "velocity",
     "spin",
     "mass",
@@ -106,7 +107,10 @@ impl BodyExtras {
 impl BodySpec {
     pub(super) fn read(value: &Value, context: &mut Context) -> Result<Self> {
         let fields = Fields::of(value, "a shape")?;
-        let shape = ShapeSpec::read(fields, BODY_FIELDS, context)?;
+        Self::with_shape(ShapeSpec::read(fields, BODY_FIELDS, context)?, fields, context)
+    }
+
+    pub(super) fn with_shape(shape: ShapeSpec, fields: Fields, context: &mut Context) -> Result<Self> {
         fields.either("mass", "density")?;
         let fixed = fields.optional("fixed", fields::boolean)?;
         let is_half_space = matches!(shape.geometry(), Geometry::HalfSpace { .. });

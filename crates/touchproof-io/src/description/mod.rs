@@ -16,7 +16,7 @@ mod shape;
 pub(crate) mod write;
 
 pub use answer::{AnswerSpec, Coordinate, ProofSpec};
-pub use body::BodySpec;
+pub use body::{BODY_FIELDS, BodySpec};
 pub use context::Dimension;
 pub use geometry::Geometry;
 pub(crate) use joint::JointSpec;

@@ -38,8 +38,7 @@ pub(crate) struct Request {
 
 impl Request {
     pub fn new(kind: ShapeKind, part: Option<String>, weld: Option<f64>, scale: Point, options: &FileOptions) -> Self {
-        const DEFAULT_WELD: f64 = 1e-12;
-        let (weld, scale) = (weld.unwrap_or(DEFAULT_WELD).to_bits(), scale.map(f64::to_bits));
+        let (weld, scale) = (weld.unwrap_or(super::weld::DEFAULT_SHARE).to_bits(), scale.map(f64::to_bits));
         Self { kind, part, weld, scale, unit: options.unit, up: options.up }
     }
 }

@@ -10,7 +10,6 @@ use super::extensions::reader_for;
 use super::options::ReaderKey;
 use super::{FileOptions, FileParts, FileSet, Part, Unit, bytes};
 use crate::description::SharedGeometry;
-use crate::error::refuse;
 use crate::{Dimension, Error, Result, limits};
 
 /// A cache is emptied when it holds this many points, so that an endless stream stays in bounded memory.
@@ -20,6 +19,8 @@ const ENTRY_POINTS: usize = 1000;
 /// A warning about unlike units names no more than this many.
 const MOST_UNITS: usize = 10;
 
+type Load = fn(&mut Loader, &Path, &FileOptions, Request) -> Result<(Dimension, Arc<SharedGeometry>)>;
+
 /// Loads the files that shapes name, and keeps them for the next shape that names the same one.
 #[derive(Debug)]
 pub struct Loader {
@@ -27,6 +28,8 @@ pub struct Loader {
     folder: Option<PathBuf>,
     /// `None` for the disk.
     pub(crate) memory: Option<Arc<FileSet>>,
+    /// A pointer, so that a program whose loaders all refuse files is linked without the readers.
+    load: Load,
     files: Cache<(PathBuf, ReaderKey), Result<Arc<Content>>>,
     shapes: Cache<(PathBuf, ReaderKey, Request), (Dimension, Arc<SharedGeometry>)>,
     /// Each unit that shapes were given in, with the first file that had it.
@@ -36,7 +39,7 @@ pub struct Loader {
 impl Loader {
     /// A loader for which relative paths start at `folder`. The empty path is the working folder.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: Some(folder.into()), ..Self::without_files() }
+        Self { folder: Some(folder.into()), load: Self::read_shape, ..Self::without_files() }
     }
 
     /// A loader for the files that the file at `path` names.
@@ -46,7 +49,8 @@ impl Loader {
 
     /// A loader that refuses every file, for descriptions that come from someone else.
     pub fn without_files() -> Self {
-        Self { folder: None, memory: None, files: Cache::default(), shapes: Cache::default(), units: Vec::new() }
+        let load: Load = |_, _, _, _| Err(no_files());
+        Self { folder: None, memory: None, load, files: Cache::default(), shapes: Cache::default(), units: Vec::new() }
     }
 
     /// The same loader, but for the files in `memory` if there is any, and then for no others.
@@ -92,10 +96,7 @@ impl Loader {
     }
 
     pub(crate) fn resolve(&self, file: &Path) -> Result<PathBuf> {
-        let Some(folder) = &self.folder else {
-            refuse!("files cannot be read here; give the points in the description itself");
-        };
-        let path = folder.join(file);
+        let path = self.folder.as_ref().ok_or_else(no_files)?.join(file);
         match &self.memory {
             Some(memory) => Ok(memory.find(&path)?.0.to_owned()),
             None => Ok(path),
@@ -103,6 +104,15 @@ impl Loader {
     }
 
     pub(crate) fn load(
+        &mut self,
+        file: &Path,
+        options: &FileOptions,
+        request: Request,
+    ) -> Result<(Dimension, Arc<SharedGeometry>)> {
+        (self.load)(self, file, options, request)
+    }
+
+    fn read_shape(
         &mut self,
         file: &Path,
         options: &FileOptions,
@@ -135,6 +145,10 @@ impl Loader {
         self.files.insert(key, content.clone(), content.as_ref().map_or(0, |content| content.points()));
         content
     }
+}
+
+fn no_files() -> Error {
+    Error::new("files cannot be read here; give the points in the description itself")
 }
 
 #[derive(Debug)]

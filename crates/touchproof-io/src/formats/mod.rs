@@ -65,6 +65,7 @@ pub use parts::{FileParts, Part};
 use reading::{Facts, Input, Object, Reading};
 pub use step::read_step_with;
 pub use unit::{Unit, UpAxis};
+pub use weld::close_cracks;
 
 use crate::Point;
 

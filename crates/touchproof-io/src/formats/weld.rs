@@ -6,9 +6,24 @@ use foldhash::HashMap;
 
 use super::Mesh;
 use crate::Point;
+use crate::json::fields::in_range;
 
 /// A grid cell is this many tolerances wide, so most vertices need look in only one.
 const CELL_TOLERANCES: f64 = 8.0;
+
+/// Of a mesh's extent: as wide as a few rounding errors.
+pub(super) const DEFAULT_SHARE: f64 = 1e-12;
+
+/// Moves each vertex onto the one that a file's would be welded to. No index changes. Vertices that are out of range
+/// are left for the library to refuse.
+pub fn close_cracks(vertices: &mut [Point]) {
+    if vertices.as_flattened().iter().all(|&number| in_range(number).is_ok()) {
+        let [low, high] = bounds(&*vertices);
+        let mut grid = SpatialHash::new(low, DEFAULT_SHARE * distance(low, high));
+        let numbers = grid.numbers(vertices);
+        vertices.iter_mut().zip(numbers).for_each(|(vertex, number)| *vertex = grid.kept[number as usize]);
+    }
+}
 
 impl Mesh {
     /// Each vertex within `share` of the bounding box's diagonal of an earlier one becomes that one.

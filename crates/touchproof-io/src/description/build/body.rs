@@ -1,9 +1,25 @@
 //! Bodies.
 
-use touchproof::{Angular, Body, BodyBuilder, Mobility, Shape, Vector};
+use serde_json::Value;
+use touchproof::{Angular, Body, BodyBuilder, Mobility, Pose, Shape, Vector};
 
 use super::vector;
-use crate::{BodySpec, Point, Result};
+use crate::description::BODY_FIELDS;
+use crate::description::context::Context;
+use crate::json::fields::Fields;
+use crate::{BodySpec, Dimension, Geometry, Loader, Point, Result, ShapeSpec};
+
+/// A body whose shape is built already, from its other fields in the scene format.
+pub fn body_from_json<V: Vector>(value: &Value, shape: &Shape<V>, pose: Pose<V>) -> Result<Body<V>> {
+    let fields = Fields::of(value, "a body")?.allow(&[BODY_FIELDS, &["name"]], "a body")?;
+    let mut loader = Loader::without_files();
+    let dimension = Some(if V::DIM == 2 { Dimension::Two } else { Dimension::Three });
+    // Of its geometry, the reader asks only whether it must be fixed.
+    let is_unbounded = shape.at(pose).bounding_sphere().radius().is_infinite();
+    let stand_in = if is_unbounded { Geometry::HalfSpace { normal: Point::default() } } else { Geometry::Ball };
+    BodySpec::with_shape(ShapeSpec::new(stand_in), fields, &mut Context { loader: &mut loader, dimension })?
+        .body_at(shape.clone(), pose)
+}
 
 impl BodySpec {
     /// The library's body. `V` is the vector of the dimension that the description was read with.
@@ -12,6 +28,10 @@ impl BodySpec {
     }
 
     pub(crate) fn body_of<V: Vector>(&self, shape: Shape<V>) -> Result<Body<V>> {
+        self.body_at(shape, self.shape.pose()?)
+    }
+
+    fn body_at<V: Vector>(&self, shape: Shape<V>, pose: Pose<V>) -> Result<Body<V>> {
         let angular = |axis: Point| V::Spin::from_axis(axis.into());
         let mobility = match (self.fixed, self.driven) {
             (true, _) => Mobility::Fixed,
@@ -19,7 +39,7 @@ impl BodySpec {
             _ => Mobility::Free,
         };
         let body = Body::builder(shape)
-            .pose(self.shape.pose()?)
+            .pose(pose)
             .mobility(mobility)
             .velocity(vector::<V>(self.velocity))
             .spin(angular(self.spin))

@@ -6,6 +6,7 @@ mod rebound;
 mod shape;
 mod shared_shapes;
 
+pub use body::body_from_json;
 pub(crate) use joint::BodyNames;
 pub use joint::joint_from_json;
 pub use rebound::Rebound;
