@@ -74,7 +74,10 @@ static void races(const char *program, const char *shapes, tp_shape *shape) {
   FILE *file = fopen(POSES, "w");
   CHECK(file != NULL);
   for (int i = 0; i < 2 * PAIRS; ++i) {
-    const tp_pose pose = (placed[i / 2][i % 2] = anywhere(shape, 1)).pose;
+    tp_pose pose = anywhere(shape, 1).pose;
+    const double *q = pose.rotation, length = hypot(hypot(q[0], q[1]), hypot(q[2], q[3]));
+    for (int at = 0; at < 4; ++at) pose.rotation[at] /= length;
+    placed[i / 2][i % 2] = (tp_placed){shape, pose};
     for (int at = 0; at < 7; ++at) fprintf(file, "%.17g ", at < 3 ? pose.position[at] : pose.rotation[at - 3]);
   }
   CHECK(fclose(file) == 0);

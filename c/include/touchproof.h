@@ -567,6 +567,21 @@ tp_status tp_shape_mesh(const double *vertices,
                         size_t triangle_count,
                         tp_shape **shape);
 
+// A ball about each of `count` points. One with a NaN is a missing reading, and the others keep their numbers.
+tp_status tp_shape_point_cloud(uint32_t dimension, const double *points, size_t count, double radius, tp_shape **shape);
+
+// The solid under a grid of heights, which come row by row. `spacing` is that of the columns along x, then that of the
+// rows along y. A NaN makes a hole. `base` is optional: the z at which the solid ends.
+tp_status tp_shape_height_field(const double *heights,
+                                size_t rows,
+                                size_t columns,
+                                const double *spacing,
+                                const double *base,
+                                tp_shape **shape);
+
+// Cubes on a grid, with three indices for each. Along each axis, cell i reaches from i * size to (i + 1) * size.
+tp_status tp_shape_voxels(const int32_t *cells, size_t count, double size, tp_shape **shape);
+
 // The union of placed shapes.
 tp_status tp_shape_compound(const tp_placed *parts, size_t count, tp_shape **shape);
 
@@ -855,6 +870,16 @@ tp_status tp_robot_first_hit(const tp_robot *robot,
                              size_t joint_count,
                              size_t count,
                              tp_path_hit *hit);
+
+// Sets to NaN each of a sensor's `count` points that is within `margin` of a link or a held object, so that the robot
+// does not meet its own image in a point cloud. The points are in the frame of `sensor`.
+tp_status tp_robot_remove_own_points(const tp_robot *robot,
+                                     const double *q,
+                                     size_t joint_count,
+                                     const tp_pose *sensor,
+                                     double margin,
+                                     double *points,
+                                     size_t count);
 
 // Every link, the root first.
 tp_status tp_robot_link_poses(const tp_robot *robot,

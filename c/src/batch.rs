@@ -105,9 +105,9 @@ impl<'a> Pairs<'a> {
     }
 
     #[inline(always)]
-    unsafe fn get(&self, row: usize) -> Result<[Placed<'a>; 2]> {
+    fn get(&self, row: usize) -> [&'a tp_placed; 2] {
         let [a, b] = self.sides;
-        Ok([a[row.min(a.len() - 1)].checked()?, b[row.min(b.len() - 1)].checked()?])
+        [&a[row.min(a.len() - 1)], &b[row.min(b.len() - 1)]]
     }
 }
 
@@ -117,7 +117,10 @@ unsafe fn on_pairs<T: Send>(
     ask: impl Fn(&Placed, &Placed) -> Result<T> + Sync,
 ) -> Result<()> {
     let pairs = Pairs::of(pairs)?;
-    each_row(take!(outputs(answers, pairs.count)), pairs.threads, |row| pairs.get(row).and_then(|[a, b]| ask(&a, &b)))
+    each_row(take!(outputs(answers, pairs.count)), pairs.threads, |row| {
+        let [a, b] = pairs.get(row);
+        a.ask_with(b, &ask)
+    })
 }
 
 /// tp_pair_touches for each pair, on SIMD lanes. All have one dimension.
@@ -125,15 +128,19 @@ unsafe fn on_pairs<T: Send>(
 pub unsafe extern "C" fn tp_batch_touches(pairs: *const tp_pairs, answers: *mut bool) -> tp_status {
     call(|| {
         let pairs = Pairs::of(pairs)?;
-        let dimension = if pairs.sides[0].first().is_some_and(|first| first.pose.dimension == 2) { 2 } else { 3 };
+        let is_planar = pairs.sides[0].first().is_some_and(|first| first.pose.dimension == 2);
         each_block(take!(outputs(answers, pairs.count)), pairs.threads, |rows, block| {
             let first = rows.start;
-            batch::touches_placed(
-                dimension,
-                rows,
-                |row| pairs.get(row),
-                |row, verdict| block[row - first] = MaybeUninit::new(verdict),
-            )
+            let answer = |row: usize, verdict| block[row - first] = MaybeUninit::new(verdict);
+            if is_planar {
+                batch::touches_typed(rows, |row| Ok((pairs.get(row)[0].planar()?, pairs.get(row)[1].planar()?)), answer)
+            } else {
+                batch::touches_typed(
+                    rows,
+                    |row| Ok((pairs.get(row)[0].spatial()?, pairs.get(row)[1].spatial()?)),
+                    answer,
+                )
+            }
         })
     })
 }
@@ -179,9 +186,11 @@ pub unsafe extern "C" fn tp_batch_time_of_impact(
         let pairs = Pairs::of(pairs)?;
         let casts = take!(array(casts, pairs.count));
         each_row(take!(outputs(answers, pairs.count)), pairs.threads, |row| {
-            let [a, b] = pairs.get(row)?;
-            let (motions, cast) = casts[row].of_pair(a.dimension())?;
-            Ok(a.time_of_impact(&b, motions, cast)?.into())
+            let [a, b] = pairs.get(row);
+            a.ask_with(b, |a, b| {
+                let (motions, cast) = casts[row].of_pair(a.dimension())?;
+                Ok(a.time_of_impact(b, motions, cast)?.into())
+            })
         })
     })
 }

@@ -57,6 +57,12 @@ pub unsafe fn vectors<'a>(name: &str, pointer: *const f64, count: usize, dimensi
     rows(name, pointer, count, axes(dimension)?)
 }
 
+/// Points in space, to be changed where they are.
+pub unsafe fn edited_points<'a>(name: &str, pointer: *mut f64, count: usize) -> Result<&'a mut [[f64; 3]]> {
+    let points = outputs(name, pointer.cast::<[f64; 3]>(), count)?;
+    Ok(points.assume_init_mut())
+}
+
 pub unsafe fn optional_array<'a, T>(pointer: *const T, count: usize) -> Option<&'a [T]> {
     (!pointer.is_null()).then(|| std::slice::from_raw_parts(pointer, count))
 }

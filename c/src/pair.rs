@@ -14,13 +14,21 @@ unsafe fn on_pair(
     b: *const tp_placed,
     ask: impl FnOnce(&Placed, &Placed) -> Result<()>,
 ) -> tp_status {
-    call(|| ask(&take!(input(a)).checked()?, &take!(input(b)).checked()?))
+    call(
+        #[inline(always)]
+        || take!(input(a)).ask_with(take!(input(b)), ask),
+    )
 }
 
 /// Whether they share a point. It is exact, but for a cylinder, cone or ellipsoid within 1e-9 of size of tangency.
 #[no_mangle]
 pub unsafe extern "C" fn tp_pair_touches(a: *const tp_placed, b: *const tp_placed, verdict: *mut bool) -> tp_status {
-    on_pair(a, b, |a, b| take!(output(verdict)).set(a.touches(b)?))
+    on_pair(
+        a,
+        b,
+        #[inline(always)]
+        |a, b| take!(output(verdict)).set(a.touches(b)?),
+    )
 }
 
 /// Whether their gap is at most `distance`, as exactly.
@@ -31,7 +39,12 @@ pub unsafe extern "C" fn tp_pair_within(
     distance: f64,
     verdict: *mut bool,
 ) -> tp_status {
-    on_pair(a, b, |a, b| take!(output(verdict)).set(a.within(b, distance)?))
+    on_pair(
+        a,
+        b,
+        #[inline(always)]
+        |a, b| take!(output(verdict)).set(a.within(b, distance)?),
+    )
 }
 
 /// Whether their interiors meet. Parts that only mate touch, and do not overlap.
@@ -53,7 +66,12 @@ pub unsafe extern "C" fn tp_pair_separation(
     b: *const tp_placed,
     separation: *mut tp_separation,
 ) -> tp_status {
-    on_pair(a, b, |a, b| take!(output(separation)).set(a.separation(b)?.into()))
+    on_pair(
+        a,
+        b,
+        #[inline(always)]
+        |a, b| take!(output(separation)).set(a.separation(b)?.into()),
+    )
 }
 
 /// The same where they are apart. Where they touch it spends nothing on a depth, and the distance and vectors are zero.
@@ -63,7 +81,12 @@ pub unsafe extern "C" fn tp_pair_clearance(
     b: *const tp_placed,
     separation: *mut tp_separation,
 ) -> tp_status {
-    on_pair(a, b, |a, b| take!(output(separation)).set(a.clearance(b)?.unwrap_or_default().into()))
+    on_pair(
+        a,
+        b,
+        #[inline(always)]
+        |a, b| take!(output(separation)).set(a.clearance(b)?.unwrap_or_default().into()),
+    )
 }
 
 /// Their contact manifold: the points of contact with a gap of at most `margin`.
@@ -179,7 +202,10 @@ pub unsafe extern "C" fn tp_pair_check_proof(
 
 #[inline(always)]
 unsafe fn on_placed(placed: *const tp_placed, ask: impl FnOnce(&Placed) -> Result<()>) -> tp_status {
-    call(|| ask(&take!(input(placed)).checked()?))
+    call(
+        #[inline(always)]
+        || take!(input(placed)).ask(ask),
+    )
 }
 
 /// Whether a shape holds a world point, exactly.

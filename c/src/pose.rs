@@ -1,5 +1,6 @@
 //! Poses.
 
+use touchproof::{d2, d3};
 use touchproof_dynamic::{Either, Error, Pose, Result};
 
 use crate::edge::axes;
@@ -18,18 +19,35 @@ pub struct tp_pose {
 
 impl tp_pose {
     #[inline(always)]
-    pub(crate) fn planar(&self) -> Result<touchproof::d2::Pose> {
-        let ([x, y, z], [cos, sin, rest @ ..]) = (self.position, self.rotation);
-        if z != 0.0 || rest != [0.0; 2] {
+    pub(crate) fn planar(&self) -> Result<d2::Pose> {
+        #[cold]
+        #[inline(never)]
+        fn unusual(&tp_pose { position: [x, y, _], rotation: [cos, sin, ..], .. }: &tp_pose) -> Result<d2::Pose> {
+            Ok(d2::Pose::new([x, y], [cos, sin])?)
+        }
+        self.require(2)?;
+        let ([x, y, z], [cos, sin, third, fourth]) = (self.position, self.rotation);
+        if z.abs() + third.abs() + fourth.abs() != 0.0 {
             return Err(Error::argument("a pose in 2D is {2, {x, y, 0}, {cos, sin, 0, 0}}"));
         }
-        Ok(touchproof::Pose::new([x, y], [cos, sin])?)
+        match d2::Pose::if_ordinary([x, y], [cos, sin]) {
+            Some(pose) => Ok(pose),
+            None => Ok(unusual(self)?),
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn spatial(&self) -> Result<touchproof::d3::Pose> {
+    pub(crate) fn spatial(&self) -> Result<d3::Pose> {
+        #[cold]
+        #[inline(never)]
+        fn unusual(pose: &tp_pose) -> Result<d3::Pose> {
+            Ok(d3::Pose::new(pose.position, pose.rotation)?)
+        }
         self.require(3)?;
-        Ok(touchproof::Pose::new(self.position, self.rotation)?)
+        match d3::Pose::if_ordinary(self.position, self.rotation) {
+            Some(pose) => Ok(pose),
+            None => Ok(unusual(self)?),
+        }
     }
 
     #[inline(always)]
@@ -38,7 +56,10 @@ impl tp_pose {
         fn mismatch(found: u32, wanted: u32) -> Error {
             Error::argument(format_args!("the pose's dimension is {found}, and must be {wanted} here"))
         }
-        (self.dimension == dimension).then_some(()).ok_or_else(|| mismatch(self.dimension, dimension))
+        if self.dimension != dimension {
+            return Err(mismatch(self.dimension, dimension));
+        }
+        Ok(())
     }
 
     pub(crate) fn checked(&self) -> Result<Pose> {

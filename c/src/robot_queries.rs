@@ -172,6 +172,25 @@ pub unsafe extern "C" fn tp_robot_first_hit(
     })
 }
 
+/// Sets to NaN each of a sensor's `count` points that is within `margin` of a link or a held object, so that the robot
+/// does not meet its own image in a point cloud. The points are in the frame of `sensor`.
+#[no_mangle]
+pub unsafe extern "C" fn tp_robot_remove_own_points(
+    robot: *const tp_robot,
+    q: *const f64,
+    joint_count: usize,
+    sensor: *const tp_pose,
+    margin: f64,
+    points: *mut f64,
+    count: usize,
+) -> tp_status {
+    ask(robot, |robot| {
+        let (q, sensor) = (take!(array(q, joint_count)), take!(input(sensor)).spatial()?);
+        let removed = robot.inner.remove_own_points(q, take!(edited_points(points, count)), sensor, margin);
+        removed.map(drop).map_err(Error::argument)
+    })
+}
+
 /// Where a link stands.
 #[repr(C)]
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! Shapes.
 
+use touchproof::{d2, d3};
 use touchproof_dynamic::{Either, Error, Placed, Pose, Result, Shape};
 
 use crate::edge::{axes, free_handle};
@@ -26,11 +27,39 @@ impl tp_placed {
     }
 
     #[inline(always)]
+    pub(crate) unsafe fn planar(&self) -> Result<d2::Placed<'_>> {
+        Ok(self.shape()?.0.get::<d2::Shape>()?.at(self.pose.planar()?))
+    }
+
+    #[inline(always)]
+    pub(crate) unsafe fn spatial(&self) -> Result<d3::Placed<'_>> {
+        Ok(self.shape()?.0.get::<d3::Shape>()?.at(self.pose.spatial()?))
+    }
+
+    /// Each dimension has its own call of `ask`. Poses that met in one enum first would be copied through memory.
+    #[inline(always)]
+    pub(crate) unsafe fn ask<'a, T>(&'a self, ask: impl FnOnce(&Placed<'a>) -> Result<T>) -> Result<T> {
+        match self.shape()?.0 {
+            Either::Two(_) => ask(&Placed(Either::Two(self.planar()?))),
+            Either::Three(_) => ask(&Placed(Either::Three(self.spatial()?))),
+        }
+    }
+
+    /// The same for a pair.
+    #[inline(always)]
+    pub(crate) unsafe fn ask_with<T>(
+        &self,
+        other: &Self,
+        ask: impl FnOnce(&Placed, &Placed) -> Result<T>,
+    ) -> Result<T> {
+        match self.shape()?.0 {
+            Either::Two(_) => ask(&Placed(Either::Two(self.planar()?)), &Placed(Either::Two(other.planar()?))),
+            Either::Three(_) => ask(&Placed(Either::Three(self.spatial()?)), &Placed(Either::Three(other.spatial()?))),
+        }
+    }
+
     pub(crate) unsafe fn checked(&self) -> Result<Placed<'_>> {
-        Ok(Placed(match &self.shape()?.0 {
-            Either::Two(shape) => Either::Two(shape.at(self.pose.require(2).and_then(|()| self.pose.planar())?)),
-            Either::Three(shape) => Either::Three(shape.at(self.pose.spatial()?)),
-        }))
+        self.ask(|&placed| Ok(placed))
     }
 
     pub(crate) unsafe fn parts(&self) -> Result<(&Shape, Pose)> {
@@ -156,6 +185,46 @@ pub unsafe extern "C" fn tp_shape_mesh(
     shape: *mut *mut tp_shape,
 ) -> tp_status {
     build(shape, || Shape::mesh(take!(rows(vertices, vertex_count, 3)), take!(rows(triangles, triangle_count, 3))))
+}
+
+/// A ball about each of `count` points. One with a NaN is a missing reading, and the others keep their numbers.
+#[no_mangle]
+pub unsafe extern "C" fn tp_shape_point_cloud(
+    dimension: u32,
+    points: *const f64,
+    count: usize,
+    radius: f64,
+    shape: *mut *mut tp_shape,
+) -> tp_status {
+    build(shape, || Shape::point_cloud(axes(dimension)?, take!(vectors(points, count, dimension)), radius))
+}
+
+/// The solid under a grid of heights, which come row by row. `spacing` is that of the columns along x, then that of the
+/// rows along y. A NaN makes a hole. `base` is optional: the z at which the solid ends.
+#[no_mangle]
+pub unsafe extern "C" fn tp_shape_height_field(
+    heights: *const f64,
+    rows: usize,
+    columns: usize,
+    spacing: *const f64,
+    base: *const f64,
+    shape: *mut *mut tp_shape,
+) -> tp_status {
+    build(shape, || {
+        let (heights, spacing) = (take!(rows(heights, rows, columns)), take!(array(spacing, 2)));
+        Shape::height_field(heights, columns, [spacing[0], spacing[1]], base.as_ref().copied())
+    })
+}
+
+/// Cubes on a grid, with three indices for each. Along each axis, cell i reaches from i * size to (i + 1) * size.
+#[no_mangle]
+pub unsafe extern "C" fn tp_shape_voxels(
+    cells: *const i32,
+    count: usize,
+    size: f64,
+    shape: *mut *mut tp_shape,
+) -> tp_status {
+    build(shape, || Shape::voxels(take!(rows(cells, count, 3)), size))
 }
 
 /// The union of placed shapes.

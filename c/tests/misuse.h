@@ -7,6 +7,7 @@
 
 static const double NUMBERS[16] = {0.5, 0.25, 0.125, 1, 0, 0, 0, 1, 0, 0, 0, 1};
 static const double IDENTITY[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+static const double ZEROS[16] = {0};
 static const double RING[16] = {0, 0, 1, 0, 0, 1};
 static const size_t RING_SIZES[] = {3};
 static const uint32_t TRIANGLE[] = {0, 1, 2};

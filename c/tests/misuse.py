@@ -18,7 +18,7 @@ OPTIONAL = (
     r".*\.(warnings|options|groups|filter|anchor_b|base)|tp_(shape|world)_parse\.folder|tp_scene_add\.name"
     r"|.*_add(_joint)?\.id|tp_world_set_(velocity|force)\.(velocity|spin|force|torque)|tp_world_advance\.events"
 )
-MAY_BE_NAN = r".*\.joint\.(force|torque)|tp_shape_(point_cloud|height_field)\.(points|heights)|.*_own_points\.points"
+MAY_BE_NAN = r".*\.joint\.(force|torque)|tp_shape_(point_cloud|height_field)\.(points|heights)"
 # Where one argument's name or type does not tell a good value.
 SPECIAL = {
     r"tp_shape_polygon\.points": "RING",
@@ -36,6 +36,7 @@ SPECIAL = {
     r"tp_shape_(convex|mesh)\.(vertex_)?count|.*\.joint_count": "4",
     r"tp_shape_height_field\.(rows|columns)": "2",
     r".*\.matrix": "IDENTITY",
+    r".*\.base": "ZEROS",
     r".*\.urdf": "URDF",
     r".*\.folder": "EXAMPLES",
     r".*\.ring_sizes": "RING_SIZES",

@@ -38,6 +38,15 @@ static void each_shape_has_its_volume(void) {
   OK(tp_shape_polygon(rings, ring_sizes, 2, &shape));
   has_volume(shape, 2, 15.5);
 
+  const double readings[] = {0, 0, NAN, 0, 5, 0}, heights[] = {1, 1, 1, 3, 3, 3}, spacing[] = {1, 4}, base = 0;
+  const int32_t cells[] = {0, 0, 0, -1, 0, 0};
+  OK(tp_shape_point_cloud(2, readings, 3, 1, &shape));
+  has_volume(shape, 2, 2 * PI);
+  OK(tp_shape_height_field(heights, 2, 3, spacing, &base, &shape));
+  has_volume(shape, 3, 16);
+  OK(tp_shape_voxels(cells, 2, 0.5, &shape));
+  has_volume(shape, 3, 0.25);
+
   const tp_placed parts[] = {at_2d(square, 0, 0), at_2d(square, 5, 0)};
   OK(tp_shape_compound(parts, 2, &shape));
   tp_shape_free(square);
@@ -126,6 +135,20 @@ static void a_pair_is_measured(const tp_shape *cube) {
   tp_shape_free(small);
 }
 
+static void a_rotation_may_have_any_length(void) {
+  for (uint32_t dimension = 2; dimension <= 3; ++dimension) {
+    tp_shape *plank = box(dimension, 3, 1, 1);
+    for (double length = 1e-200; length < 1e30; length *= 1e25) {
+      tp_placed turned = {plank, {dimension, {0}, {0, length}}};
+      if (dimension == 3) turned.pose = (tp_pose){3, {0}, {0, 0, length, length}};
+      tp_bounds bounds;
+      OK(tp_placed_bounding_box(&turned, &bounds));
+      NEAR(bounds.max[1], 3, 1e-12);
+    }
+    tp_shape_free(plank);
+  }
+}
+
 static void the_plane_takes_two_numbers(const tp_shape *cube) {
   const double up[] = {0, 1}, point[] = {3, 0.5};
   tp_shape *square = box(2, 1, 1, 0), *ground;
@@ -170,6 +193,7 @@ int main(void) {
   tp_shape *cube = box(3, 1, 1, 1);
   each_shape_has_its_volume();
   poses_are_matrices_by_columns();
+  a_rotation_may_have_any_length();
   one_bit_decides_a_verdict(cube);
   a_pair_is_measured(cube);
   the_plane_takes_two_numbers(cube);

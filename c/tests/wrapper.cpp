@@ -126,6 +126,18 @@ static void a_robot_takes_any_sequence() {
   THROWS(TP_ERROR_ARGUMENT, "length", robot.motion_collides(left, {1, 2, 3}));
 }
 
+static void sensors_give_shapes() {
+  const auto seen = tp::Robot::read(ARM).remove_own_points({0, 0, 0, 0}, {1, 0, 0}, 0.02, {{-1, 0, 0.5}, {0, 0, 0.5}});
+  const auto cloud = tp::Shape::point_cloud(seen, 0.25);
+  const tp_nearest_point nearest = cloud.at({1, 0, 0}).nearest_point({0, 0, 0.5});
+  CHECK(std::isnan(seen[0][0]) && nearest.distance == 0.75 && nearest.sub_shape.part == 1);
+
+  Eigen::MatrixXd heights(2, 3);
+  heights << 1, 2, 3, 1, 2, 3;
+  const auto ramp = tp::Shape::height_field(heights, {1, 4}, 0), step = tp::Shape::voxels({{0, 0, 0}, {-1, 0, 0}}, 2);
+  CHECK(ramp.at({}).contains({2, 4, 3}) && !ramp.at({}).contains({0, 4, 3}) && step.at({}).contains({-2, 2, 2}));
+}
+
 static void a_world_checks_dimensions() {
   tp::World world(2);
   const tp_id puck = world.add(tp::Shape::disc(0.5), {1, 0});
@@ -146,5 +158,6 @@ int main() {
   pairs_and_batches();
   a_copy_is_its_own();
   a_robot_takes_any_sequence();
+  sensors_give_shapes();
   a_world_checks_dimensions();
 }

@@ -53,6 +53,17 @@ class Robot : public detail::Handle<tp_robot, tp_robot_clone, tp_robot_free> {
     return detail::list<tp_link_pose>(tp_robot_link_poses, get(), q.data(), q.size());
   }
 
+  // The points of a sensor, with NaN for each that is on the robot.
+  std::vector<std::array<double, 3>> remove_own_points(const Values &q, const Pose &sensor, double margin,
+                                                       Points points) const {
+    points.of_width(3, "a sensor's points need 3 numbers");
+    double *numbers = points.numbers.data();
+    check(tp_robot_remove_own_points(get(), q.data(), q.size(), &sensor, margin, numbers, points.count));
+    std::vector<std::array<double, 3>> rest(points.count);
+    for (size_t at = 0; at < points.numbers.size(); ++at) rest[at / 3][at % 3] = numbers[at];
+    return rest;
+  }
+
   bool collides(const Values &q) const { return detail::answer<bool>(tp_robot_collides, get(), q.data(), q.size()); }
   // There is a row for each configuration.
   std::vector<bool> collides_each(const Points &q, size_t threads = 1) const {

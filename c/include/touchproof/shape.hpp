@@ -111,6 +111,18 @@ class Shape {
     return built(tp_shape_compound, placed.data(), placed.size());
   }
 
+  static Shape point_cloud(const Points &points, double radius) {
+    return built(tp_shape_point_cloud, points.dimension(), points.numbers.data(), points.count, radius);
+  }
+  // The heights have a row for each y.
+  static Shape height_field(const Points &heights, const Vec &spacing, std::optional<double> base = std::nullopt) {
+    return built(tp_shape_height_field, heights.numbers.data(), heights.count, heights.width, spacing.of_dimension(2),
+                 base ? &*base : nullptr);
+  }
+  static Shape voxels(const detail::Rows<int32_t> &cells, double size) {
+    return built(tp_shape_voxels, cells.of_width(3, "a cell needs 3 indices"), cells.count, size);
+  }
+
   static Shape read(const std::string &path, double scale = 1, std::string *warnings = nullptr) {
     return detail::read<Shape, tp_shape>(warnings, tp_shape_read, path.c_str(), scale);
   }

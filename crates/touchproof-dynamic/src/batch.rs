@@ -10,7 +10,7 @@ use touchproof::{Batch, Vec2, Vec3, Vector};
 
 use crate::either::{both, each};
 use crate::pose::from_row;
-use crate::{Either, Error, Hit, Placed, Ray, Result, Shape};
+use crate::{Error, Hit, Placed, Ray, Result, Shape};
 
 /// The rows that are converted at a time. They stay in the cache.
 const ROWS_AT_ONCE: usize = 512;
@@ -31,35 +31,14 @@ pub fn touches<'a>(
         Ok(shape.0.get::<touchproof::Shape<V>>()?.at(from_row(row)?))
     }
     match dimension {
-        2 => on_lanes::<Vec2>(rows, |row| pair(row).and_then(|[a, b]| Ok((typed(a)?, typed(b)?))), answer),
-        3 => on_lanes::<Vec3>(rows, |row| pair(row).and_then(|[a, b]| Ok((typed(a)?, typed(b)?))), answer),
+        2 => touches_typed::<Vec2>(rows, |row| pair(row).and_then(|[a, b]| Ok((typed(a)?, typed(b)?))), answer),
+        3 => touches_typed::<Vec3>(rows, |row| pair(row).and_then(|[a, b]| Ok((typed(a)?, typed(b)?))), answer),
         _ => Err(Error::no_such_dimension(dimension)),
     }
 }
 
-/// The same for shapes that are placed already.
-pub fn touches_placed<'a>(
-    dimension: usize,
-    rows: Range<usize>,
-    pair: impl Fn(usize) -> Result<[Placed<'a>; 2]>,
-    answer: impl FnMut(usize, bool),
-) -> Result<()> {
-    macro_rules! of {
-        ($variant:path) => {
-            |row| match pair(row)? {
-                [Placed($variant(a)), Placed($variant(b))] => Ok((a, b)),
-                _ => Err(Error::mixed_dimensions()),
-            }
-        };
-    }
-    match dimension {
-        2 => on_lanes(rows, of!(Either::Two), answer),
-        3 => on_lanes(rows, of!(Either::Three), answer),
-        _ => Err(Error::no_such_dimension(dimension)),
-    }
-}
-
-fn on_lanes<'a, V: Vector>(
+/// The same for shapes that are placed already, in the library's types.
+pub fn touches_typed<'a, V: Vector>(
     rows: Range<usize>,
     pair: impl Fn(usize) -> Result<(touchproof::Placed<'a, V>, touchproof::Placed<'a, V>)>,
     mut answer: impl FnMut(usize, bool),

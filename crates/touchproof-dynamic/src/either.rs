@@ -25,8 +25,8 @@ impl<A: Any, B: Any> Either<A, B> {
     /// What it holds, if that is of the dimension that the caller works in.
     #[inline]
     pub fn get<T: Any>(&self) -> Result<&T> {
-        let inner: &dyn Any = each!(self, inner => inner);
-        inner.downcast_ref().ok_or_else(Error::mixed_dimensions)
+        // Within an arm the type is known, so nothing is left to compare at run time.
+        each!(self, inner => (inner as &dyn Any).downcast_ref()).ok_or_else(Error::mixed_dimensions)
     }
 }
 

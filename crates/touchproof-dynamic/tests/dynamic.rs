@@ -134,3 +134,20 @@ fn a_joint_breaks_under_its_id() -> Result<()> {
     assert_eq!(world.laws(), Laws::default());
     Ok(())
 }
+
+#[test]
+fn an_ordinary_pose_is_that_of_the_full_check() {
+    use touchproof::{d2, d3};
+    let numbers = [0.0, 1e-300, 0.249, 0.25, -0.26, 0.6, 0.8, 1.0, 7e29, 1.000001e30, f64::INFINITY, f64::NAN];
+    for (a, b, c) in numbers.iter().flat_map(|&a| numbers.iter().flat_map(move |&b| numbers.map(|c| (a, b, c)))) {
+        if let Some(pose) = d2::Pose::if_ordinary([0.0, c], [a, b]) {
+            assert_eq!(d2::Pose::new([0.0, c], [a, b]), Ok(pose));
+        }
+        if let Some(pose) = d3::Pose::if_ordinary([0.0, 0.0, c], [a, b, b, b]) {
+            assert_eq!(d3::Pose::new([0.0, 0.0, c], [a, b, b, b]), Ok(pose));
+        }
+    }
+    assert!(
+        d2::Pose::if_ordinary([1e9; 2], [0.6, 0.8]).is_some() && d3::Pose::if_ordinary([1e9; 3], [0.5; 4]).is_some()
+    );
+}

@@ -2,10 +2,10 @@
 
 use std::ops::Mul;
 
-use super::rotation::Rotation;
+use super::rotation::{Rot2, Rot3, Rotation};
 use super::sealed::Generic;
-use super::vector::{Vec3, Vector, VectorExt};
-use crate::error::Error;
+use super::vector::{Vec2, Vec3, Vector, VectorExt};
+use crate::error::{Error, MAX_MAGNITUDE};
 
 /// A position and a rotation. A local point `v` stands at `R v + position`, which verdicts evaluate without rounding.
 ///
@@ -28,6 +28,36 @@ use crate::error::Error;
 pub struct Pose<V: Vector> {
     pub(crate) position: V,
     pub(crate) rotation: V::Rotation,
+}
+
+/// A sum of squares below this has no term that is NaN, or beyond the limit of magnitude.
+const ORDINARY_SQUARES: f64 = MAX_MAGNITUDE * MAX_MAGNITUDE / 2.0;
+
+impl Pose<Vec2> {
+    /// What [`new`](Self::new) gives, if two comparisons show that it keeps the numbers as they are. A binding takes a
+    /// pose with every call, and the full check would cost it more than many a query.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn if_ordinary([x, y]: [f64; 2], [cos, sin]: [f64; 2]) -> Option<Self> {
+        let rotation = Rot2::if_unit(cos, sin).filter(|_| x * x + y * y <= ORDINARY_SQUARES)?;
+        Some(Self { position: Vec2 { x, y }, rotation })
+    }
+}
+
+impl Pose<Vec3> {
+    /// The same in space.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn if_ordinary([x, y, z]: [f64; 3], quaternion: [f64; 4]) -> Option<Self> {
+        /// Above this, one of four components exceeds a quarter, so none is scaled up.
+        const LEAST_SQUARE: f64 = 0.26;
+        let [i, j, k, w] = quaternion;
+        let square = (i * i + j * j) + (k * k + w * w);
+        if square >= LEAST_SQUARE && square + (x * x + y * y + z * z) <= ORDINARY_SQUARES {
+            return Some(Self { position: Vec3 { x, y, z }, rotation: Rot3::from_quaternion(quaternion) });
+        }
+        None
+    }
 }
 
 impl Generic for Pose<Vec3> {

@@ -83,14 +83,18 @@ pub struct Rot2 {
 }
 
 impl Rot2 {
+    #[inline(always)]
+    pub(crate) fn if_unit(cos: f64, sin: f64) -> Option<Self> {
+        const KEPT_WITHIN: f64 = 2e-15;
+        ((cos * cos + sin * sin - 1.0).abs() <= KEPT_WITHIN).then_some(Self { cos, sin })
+    }
+
     #[inline]
     fn near_unit(cos: f64, sin: f64) -> Self {
-        const KEPT_WITHIN: f64 = 2e-15;
-        let square = cos * cos + sin * sin;
-        if (square - 1.0).abs() <= KEPT_WITHIN {
-            return Self { cos, sin };
-        }
-        Self { cos: cos / square.sqrt(), sin: sin / square.sqrt() }
+        Self::if_unit(cos, sin).unwrap_or_else(|| {
+            let length = (cos * cos + sin * sin).sqrt();
+            Self { cos: cos / length, sin: sin / length }
+        })
     }
 
     /// The rotation of a matrix, given by rows.
