@@ -7,7 +7,7 @@ use super::overlap::parts_overlap;
 use super::overlay::{Overlay, span};
 use super::probe::Probed;
 use super::{DOUBT, all, finds, power_cells};
-use crate::exact::{Int, RationalPoint, two_sum};
+use crate::exact::{Int, RationalPoint, SMALLEST_SIZE, two_sum};
 use crate::math::{Vector, power_of_two};
 use crate::mid_phase::pair::CompositePair;
 use crate::mid_phase::traverse::{PlacedPart, near_parts};
@@ -21,6 +21,21 @@ const MOST_PATCHES: usize = 1 << 19;
 
 /// Whether `a` covers `b`.
 pub(crate) fn covers<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<bool> {
+    by_balls(a, b).or_else(|| by_parts(a, b))
+}
+
+/// The verdict where the balls around and within the shapes give it. An inner radius is NaN where there is no such ball.
+#[inline]
+fn by_balls<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<bool> {
+    let (own, other) = (&a.geometry.fast_path, &b.geometry.fast_path);
+    let distance = (b.pose.position - a.pose.position).length();
+    let is_less = |small: f64, large: f64| small * (1.0 + DOUBT) + SMALLEST_SIZE < large;
+    let is_within = is_less(distance + other.outer_radius, own.inner_radius);
+    (is_within || is_less(own.outer_radius, distance + other.inner_radius)).then_some(is_within)
+}
+
+#[inline(never)]
+fn by_parts<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<bool> {
     if std::ptr::eq(a.geometry, b.geometry) && a.pose == b.pose {
         return Some(true);
     }

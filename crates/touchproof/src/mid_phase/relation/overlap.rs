@@ -16,6 +16,10 @@ const TANGENCY: f64 = power_of_two(-32);
 const MOST_TIES: usize = 16;
 
 pub(crate) fn overlaps<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<bool> {
+    // These balls decide only by more than a margin, so they never take mating for overlap.
+    if let Some(verdict) = a.balls_within(b, 0.0) {
+        return Some(verdict);
+    }
     // What touches a shape that lies in another's interior overlaps that one.
     if let Some((inner, other)) = shrunk_against(a, b).or_else(|| shrunk_against(b, a)) {
         if inner.touches(other) {
@@ -23,9 +27,12 @@ pub(crate) fn overlaps<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Optio
         } else if !a.touches(b) {
             return Some(false);
         }
-    } else if a.balls_within(b, 0.0) == Some(false) {
-        return Some(false);
     }
+    by_parts(a, b)
+}
+
+#[inline(never)]
+fn by_parts<V: Vector>(a: &Placed<'_, V>, b: &Placed<'_, V>) -> Option<bool> {
     let (mut verdict, mut ties) = (Some(false), Vec::new());
     near_parts(a, b, 0.0, &mut |a, b| {
         match filter(&a, &b) {
