@@ -19,6 +19,11 @@ const CHROMIUM_FLAGS = [
   "--disable-component-update",
   "--disable-sync",
 ];
+/** A browser logs each try to reach a lab that is stopped. And for a screenshot in Firefox, Playwright adds a style. */
+const HARMLESS = [
+  /^WebSocket connection to .* failed|establish a connection/,
+  ...(IS_FIREFOX ? [/style-src-elem/] : []),
+];
 
 export const fixture = (name) => path.join(import.meta.dirname, name);
 /** Real files, which are not part of the project. The tests that need them are skipped where they are missing. */
@@ -38,7 +43,7 @@ export function launch() {
     const executablePath = find("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
     return chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
   }
-  // This channel drives an ordinary Firefox, through WebDriver BiDi.
+  // This channel drives an ordinary Firefox, through WebDriver BiDi. From 1.65 on, Playwright asks too much of an ESR.
   return firefox.launch({
     channel: "moz-firefox",
     // It has WebGL only with a window.
@@ -73,11 +78,10 @@ export function inPage(name, body, { isLong, needsServer, needsChromium, needsDa
       await body(page, lab.address);
     } finally {
       await page.close();
-      // A browser logs each try to reach a lab that is stopped.
-      const unexpected = errors.filter(
-        (error) => !/^WebSocket connection to .* failed|establish a connection/.test(error),
+      assert.deepEqual(
+        errors.filter((error) => !HARMLESS.some((kind) => kind.test(error))),
+        [],
       );
-      assert.deepEqual(unexpected, []);
     }
   });
 }

@@ -160,6 +160,18 @@ inPage(
 );
 
 inPage(
+  "a bad scene, as the very first, leaves the first shipped one",
+  async (page, address) => {
+    await page.goto(address);
+    await sees(page, "#link", "Live");
+    await drop(page, { "bad.json": "{" });
+    await sees(page, "#scene-title", "Gas of polygons");
+    await sees(page, "#fault", "bad.json");
+  },
+  { isLong: true },
+);
+
+inPage(
   "the view follows bodies however far they fly, and after Fit and Reset",
   async (page, address) => {
     await open(page, address);

@@ -57,12 +57,14 @@ export class CheckView {
       byId("check-screen").scrollIntoView({ block: "nearest" });
     }
     this.#edition.wanted++;
-    this.#move();
-  }
-
-  #move() {
     this.#posture.wanted++;
     this.#connection.hurry();
+  }
+
+  /** Only a region is not worth waiting for: another engine would have to read the files again. */
+  #move() {
+    if (this.#posture.loaded === this.#posture.wanted) this.#connection.hurry();
+    this.#posture.wanted++;
   }
 
   /** @type {(pair: number) => string} */

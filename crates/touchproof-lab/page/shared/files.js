@@ -20,7 +20,7 @@ const ofKind =
     extensions.some((extension) => name.toLowerCase().endsWith(`.${extension}`));
 
 export const isRobot = ofKind("urdf");
-export const isShapes = ofKind(..."stl obj ply off 3mf gltf glb dae step stp geojson svg dxf xml".split(" "));
+export const isShapes = ofKind(..."stl obj ply pcd off 3mf gltf glb dae step stp geojson svg dxf xml".split(" "));
 export const isCompanion = ofKind("bin", "mtl", "srdf");
 export const isScene = ofKind("json", "jsonc", "json5");
 
@@ -67,6 +67,8 @@ async function ofRobot(found) {
  */
 async function read(found) {
   const files = await wanted(found);
+  const xacro = files.find(ofKind("xacro"));
+  if (xacro) throw new Refusal(`${xacro.name} must first be expanded to a URDF, with the xacro program.`);
   if (files.length === 0) throw new Refusal("That folder holds no scene, part or robot.");
   refuseTooLarge(files.map(({ file }) => file.size));
   return Promise.all(files.map(async ({ name, file }) => ({ name, bytes: new Uint8Array(await file.arrayBuffer()) })));

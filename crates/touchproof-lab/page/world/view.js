@@ -74,12 +74,12 @@ export class WorldView {
     this.#sources.offer(hello);
     [this.#engine, this.#download.disabled] = ["empty", false];
     const { first, given } = this.#sources;
-    const autoplay = () => this.#transport.autoplay();
-    if (!this.#source) this.#opening ??= { source: first, onOpen: autoplay };
-    else if (this.#source.kind === "given" && this.#source.name !== given?.name) {
+    if (this.#source?.kind === "given" && this.#source.name !== given?.name) {
       this.#opening ??= { source: first, notice: `The lab was restarted without ${this.#source.name}.` };
     }
-    if (this.#opening?.source.kind === "given" && given) this.#opening.source = given;
+    if (this.#opening?.source.kind === "given") this.#opening.source = first;
+    // With nothing to go on from, the first scene is due.
+    this.#isStale ||= this.#source === null;
   }
 
   /** A scene's file may be edited while the lab is away, so the scene is asked for again. */
@@ -145,22 +145,33 @@ export class WorldView {
   }
 
   async work() {
-    const [opening, source] = [this.#opening, this.#source];
-    const isDue = this.#isStale || this.#transport.isDue || this.#orders.length > 0;
+    const opening = this.#opening;
     try {
-      if (opening) await this.#open(opening);
-      else if (this.#engine === "empty") await (source && isDue ? this.#resume(source) : null);
-      else if (this.#bookmark.isDue(this.#transport.playing || this.#engine === "behind")) await this.#mark();
-      else if (this.#engine === "behind") await this.#catchUp();
-      else if (this.#orders.length > 0) await this.#orders[0]().then(() => this.#orders.shift());
-      else if (isDue) await this.#run(this.#isStale ? null : this.#transport.take());
+      await (opening ? this.#open(opening) : this.#goOn());
     } catch (error) {
-      // What is refused is not asked for again. A scene that is refused leaves the running one as it is.
-      if (error instanceof Refusal && !opening)
-        [this.#orders, this.#isStale, this.#transport.playing] = [[], false, false];
-      if (error instanceof Refusal && opening === this.#opening) [this.#opening, this.#notice.text] = [null, null];
+      if (error instanceof Refusal) this.#abandon(opening);
       throw error;
     }
+  }
+
+  async #goOn() {
+    const isDue = this.#isStale || this.#transport.isDue || this.#orders.length > 0;
+    if (this.#engine === "empty" && !isDue) return;
+    if (!this.#source) await this.#open({ source: this.#sources.first, onOpen: () => this.#transport.autoplay() });
+    else if (this.#engine === "empty") await this.#resume(this.#source);
+    else if (this.#bookmark.isDue(this.#transport.playing || this.#engine === "behind")) await this.#mark();
+    else if (this.#engine === "behind") await this.#catchUp();
+    else if (this.#orders.length > 0) await this.#orders[0]().then(() => this.#orders.shift());
+    else if (isDue) await this.#run(this.#isStale ? null : this.#transport.take());
+  }
+
+  /**
+   * What was refused is not asked for again. A scene that is refused leaves the running one as it is.
+   * @param {Opening | null} opening
+   */
+  #abandon(opening) {
+    if (!opening) [this.#orders, this.#isStale, this.#transport.playing] = [[], false, false];
+    else if (opening === this.#opening) [this.#opening, this.#notice.text] = [null, null];
   }
 
   /**
