@@ -10,6 +10,7 @@ mod parts;
 mod precision;
 #[doc(hidden)]
 pub mod report;
+mod robot;
 mod rules;
 #[doc(hidden)]
 pub mod wording;
@@ -19,5 +20,6 @@ pub use {
     findings::Findings,
     pair::{Finding, Status},
     parts::{Assembly, Inputs, Remark, STANDARD_INPUT},
+    robot::{obstacles_in, with_flags},
     rules::{Demands, Rules, length},
 };

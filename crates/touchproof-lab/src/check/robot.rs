@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use touchproof::d3::{Pose, Separation, Shape, Vec3};
-use touchproof_check::{Assembly, report};
-use touchproof_io::{Dimension, FileSet};
+use touchproof::d3::{Pose, Separation, Shape};
+use touchproof_check::{obstacles_in, report, with_flags};
+use touchproof_io::FileSet;
 use touchproof_robot::{Description, Joint, Meshes, Robot};
 
 use super::{Inspector, Options, has_extension, holds_parts, inputs, is_scene, model};
@@ -25,7 +25,7 @@ struct RobotCheck {
 pub fn read(urdf: &Path, memory: &Arc<FileSet>, options: &Options) -> Result<(Box<dyn Inspector>, Reply)> {
     let description = Description::read_within(urdf, srdf_for(urdf, memory), memory)?;
     let mut robot = Robot::new(&description, if options.hulls { Meshes::Hulls } else { Meshes::Solid })?;
-    let mut notes = robot.warnings().to_vec();
+    let mut notes = Vec::from_iter(robot.warnings().iter().map(|warning| with_flags(warning)));
     let link = |name: &str| Some((name.to_owned(), robot.shape(name)?.clone(), Pose::IDENTITY));
     let mut parts: Vec<_> = robot.links().filter_map(link).collect();
 
@@ -41,17 +41,10 @@ pub fn read(urdf: &Path, memory: &Arc<FileSet>, options: &Options) -> Result<(Bo
         let meshes = others.iter().filter(|path| !is_scene(path));
         notes.extend(meshes.map(|path| format!("{}: the URDF does not name it, so it is an obstacle", path.display())));
         let inputs = inputs(others, memory, options.shells, Some("m".parse()?))?;
-        ensure!(inputs.dimension == Dimension::Three, "{} is 2D, but a robot is 3D", inputs.files[0].display());
-        let assembly = Assembly::<Vec3>::of(&inputs);
-        if let Some(first) = assembly.invalid.first() {
-            bail!("{} is no obstacle: {}", first.part, first.remark);
+        for (name, shape, pose) in obstacles_in(&inputs, robot.links(), &mut notes)? {
+            robot.add_obstacle(&name, shape.clone(), pose)?;
+            parts.push((name, shape, pose));
         }
-        for id in assembly.scene.ids() {
-            let (name, shape, pose) = (assembly.name(id), assembly.scene.shape(id)?, assembly.scene.get(id)?.pose());
-            robot.add_obstacle(name, shape.clone(), pose).map_err(|error| anyhow!("an obstacle: {error}"))?;
-            parts.push((name.to_owned(), shape.clone(), pose));
-        }
-        notes.extend(assembly.notes.iter().map(|note| format!("{}: {}", note.part, note.remark)));
     }
     // A gap of just the clearance is enough, and one of just the padding is not.
     let padding = options.clearance.unwrap_or(0.0).next_down().max(0.0);

@@ -55,10 +55,11 @@ fn a_robot_finds_its_collision_mesh_and_meets_an_obstacle() {
         &check(&mut page, robot.clone(), &[("boom/boom.urdf", BOOM)])["error"],
         "collision/arm.obj is not among",
     );
-    let wall = r#"{"bodies": [{"name": "wall", "type": "box", "half_extents": [1, 9, 9], "position": [4, 0, 0]}]}"#;
+    let wall = r#"{"bodies": [{"name": "arm", "type": "box", "half_extents": [1, 9, 9], "position": [4, 0, 0]}]}"#;
     let meshes = [("boom/collision/arm.obj", TETRAHEDRON), ("boom/visual/arm.obj", "never read")];
     let model = check(&mut page, robot, &[&meshes[..], &[("boom/boom.urdf", BOOM), ("boom/cell.json", wall)]].concat());
     assert_eq!(model["joints"], json!([{"name": "slide", "limits": [0.0, 4.0]}]));
+    assert_eq!(model["parts"][1]["name"], "arm#2");
     assert_eq!(findings(&mut page, &[1.5])["pairs"][0]["amount"], "gap 0.5");
     assert_eq!(findings(&mut page, &[2.25])["summary"], "Not clear: 1 pair collides.");
 }

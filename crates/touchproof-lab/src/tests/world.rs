@@ -140,6 +140,7 @@ fn a_download_holds_the_meshes_that_its_scene_named() {
     let part = json!({"type": "convex", "file": "shape.obj", "scale": 0.7, "position": [0.1, 0, 0]});
     let scene = json!({"bodies": [
         {"type": "mesh", "file": "meshes/shape.obj", "scale": 1.1, "velocity": [1, 0, 0], "spin": [0, 1, 2]},
+        {"type": "point_cloud", "file": "shape.obj", "radius": 0.2, "position": [-3, 0, 0], "fixed": true},
         {"type": "compound", "parts": [part], "scale": 3, "position": [2, -0.5, -0.5], "fixed": true}]})
     .to_string();
     let files = [("scene.json", scene.as_bytes()), ("shape.obj", TETRAHEDRON.as_bytes())];

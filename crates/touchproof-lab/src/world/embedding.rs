@@ -72,7 +72,7 @@ fn take_request(shape: &mut Map<String, Value>) -> Value {
 fn count(geometry: &Geometry) -> usize {
     match geometry {
         Geometry::Mesh(mesh) => mesh.vertices.len() + mesh.triangles.len(),
-        Geometry::Convex { vertices } => vertices.len(),
+        Geometry::Convex { vertices: points } | Geometry::PointCloud { points, .. } => points.len(),
         Geometry::Polygon(polygon) => polygon.holes.iter().chain([&polygon.outer]).map(Vec::len).sum(),
         Geometry::Compound { parts } => parts.iter().map(|part| count(part.geometry())).sum(),
         _ => 0,
@@ -85,6 +85,9 @@ fn spelt_out<V: Vector>(spec: &ShapeSpec) -> Option<Value> {
         Geometry::Mesh(mesh) => json!({"vertices": mesh.vertices, "triangles": mesh.triangles}),
         Geometry::Convex { vertices } => {
             json!({"vertices": Value::from_iter(vertices.iter().map(|at| &at[..V::DIM])), "radius": spec.radius})
+        }
+        Geometry::PointCloud { points, radius } => {
+            json!({"points": Value::from_iter(points.iter().map(|at| &at[..V::DIM])), "radius": radius})
         }
         Geometry::Polygon(polygon) => json!({"outer": polygon.outer, "holes": polygon.holes}),
         Geometry::Compound { parts } => json!({"parts": parts.iter().map(spelt_out::<V>).collect::<Option<Value>>()?}),

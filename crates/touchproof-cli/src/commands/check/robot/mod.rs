@@ -3,22 +3,20 @@
 mod waypoints;
 mod write;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
-use touchproof::Vec3;
+use anyhow::{Context, Result, ensure};
 use touchproof::d3::Pose;
-use touchproof_check::{Assembly, Inputs};
-use touchproof_io::{Dimension, Unit};
+use touchproof_check::{Inputs, obstacles_in, with_flags};
+use touchproof_io::Unit;
 use touchproof_robot::{Description, Meshes, MotionHit, NearPair, Robot};
 
 use self::waypoints::Waypoints;
 use super::Arguments;
 use crate::output::Outputs;
-use crate::report;
 
 const SAMPLES: usize = 10_000;
 /// In metres. A pair that never comes this near in the samples is disabled.
@@ -101,26 +99,12 @@ fn check(urdf: &Path, others: &[PathBuf], arguments: &Arguments) -> Result<ExitC
         let metre: Unit = "m".parse()?;
         ensure!(*reading.unit.get_or_insert(metre) == metre, "a robot is in metres, so --unit must be m");
         let inputs = Inputs::read(others, &reading, None)?;
-        ensure!(inputs.dimension == Dimension::Three, "{} is 2D, but a robot is 3D", others[0].display());
-        let Assembly { scene, invalid, notes: remarks, .. } = Assembly::<Vec3>::of(&inputs);
-        if let Some(first) = invalid.first() {
-            bail!("{} is no obstacle: {}", report::text(&first.part), report::text(&first.remark));
-        }
-        ensure!(!scene.is_empty(), "{} has no part to be an obstacle", others[0].display());
-        let parts: BTreeSet<_> = scene.ids().filter_map(|id| scene.name(id).ok()?).collect();
-        let links: BTreeSet<_> = robot.links().map(str::to_owned).collect();
-        for id in scene.ids() {
-            let (given, pose) = (scene.name(id)?.unwrap_or_default(), scene.get(id)?.pose());
-            let (mut name, mut number) = (given.to_owned(), 1);
-            while links.contains(&name) || number > 1 && parts.contains(name.as_str()) {
-                number += 1;
-                name = format!("{given}#{number}");
-            }
-            notes.extend((number > 1).then(|| format!("{given} is a link, so the obstacle of that name is {name}")));
-            robot.add_obstacle(&name, scene.shape(id)?.clone(), pose)?;
+        let found = obstacles_in(&inputs, robot.links(), &mut notes)?;
+        ensure!(!found.is_empty(), "{} has no part to be an obstacle", others[0].display());
+        for (name, shape, pose) in found {
+            robot.add_obstacle(&name, shape, pose)?;
             obstacles.push((name, pose));
         }
-        notes.extend(remarks.iter().map(|it| format!("{}: {}", it.part, it.remark)));
         files.extend(inputs.files);
     }
     for [a, b] in arguments.demands.ignore.as_chunks().0 {
@@ -153,16 +137,6 @@ fn check(urdf: &Path, others: &[PathBuf], arguments: &Arguments) -> Result<ExitC
     }
     outputs.commit()?;
     Ok(ExitCode::from(u8::from(outcome.hit.is_some())))
-}
-
-/// The library's advice names its own settings.
-fn with_flags(warning: &str) -> String {
-    let flags = [
-        ("in `packages`", "with --package"),
-        ("`ignorable_pairs`", "--write-srdf"),
-        ("set `virtual_joint` to say whether it moves", "--virtual-joint lets it move"),
-    ];
-    flags.into_iter().fold(warning.to_owned(), |text, (setting, flag)| text.replace(setting, flag))
 }
 
 impl<'a> Outcome<'a> {
