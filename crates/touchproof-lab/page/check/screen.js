@@ -58,7 +58,7 @@ export class Screen {
    */
   load(model, keepsView) {
     const dimension = model?.assembly.dimension ?? 2;
-    const isAlike = (dimension === 3) === "yaw" in this.viewport.camera;
+    const isAlike = this.viewport.camera.target.length === dimension;
     [this.#model, this.#findings, this.#selected, this.#whole] = [model, null, null, null];
     this.regions.clear();
     this.viewport.use(dimension === 3 ? new OrbitCamera([0, 0, -1]) : new FlatCamera(), keepsView && isAlike);

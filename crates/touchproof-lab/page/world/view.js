@@ -1,20 +1,15 @@
-// The world view: holds the scene and its place, asks for frames, and hands each to the parts that draw it.
+// The world view: holds the scene and its place, asks for frames, and has them shown.
 
 import { Refusal } from "../shared/connection.js";
-import { byId, setText, setTexts, typed } from "../shared/dom.js";
+import { byId, typed } from "../shared/dom.js";
 import { clearFault } from "../shared/fault.js";
 import { download, onPick } from "../shared/files.js";
-import { count } from "../shared/format.js";
-import { Notice } from "../shared/notice.js";
 import { Transport } from "../shared/transport.js";
 import { Bookmark } from "./bookmark.js";
-import { Ledger } from "./ledger.js";
-import { EventLog, showInspection, showLegend } from "./panels.js";
-import { Poses } from "./poses.js";
-import { Screen } from "./screen.js";
+import { Display } from "./display.js";
 import { Sources, downloadName, load, sourceOf } from "./sources.js";
 
-/** @import { Attachment, Hello, Point, Run, Scene, Selection, WorldFrame } from "../protocol.js" */
+/** @import { Attachment, Hello, Point, Progress, Run, Scene, Selection } from "../protocol.js" */
 /** @import { Connection } from "../shared/connection.js" */
 /** @import { Linked } from "../shared/link.js" */
 /** @import { Source } from "./sources.js" */
@@ -27,7 +22,6 @@ import { Sources, downloadName, load, sourceOf } from "./sources.js";
  * @property {() => void} [onOpen]
  */
 
-const HINTS = ["Drag to pan, scroll to zoom.", "Drag to orbit, scroll to zoom, Shift-drag to pan."];
 /** @type {Record<string, number>} */
 const CYCLES = { "[": -1, "]": 1 };
 
@@ -35,14 +29,11 @@ export class WorldView {
   #connection;
   #transport;
   #sources = new Sources((source) => this.#choose(source));
-  #screen = new Screen({
+  #display = new Display({
     pickBody: (ends, radius) => this.#order(() => this.#pick(ends, radius)),
     pickJoint: (index) => this.#select({ kind: "joint", index }),
   });
-  #notice = new Notice(byId("world-hint"));
   #download = typed("download", HTMLButtonElement);
-  #ledger = new Ledger();
-  #log = new EventLog();
   #bookmark = new Bookmark();
   /** @type {Source | null} */
   #source = null;
@@ -58,8 +49,8 @@ export class WorldView {
   #engine = "empty";
   #engineTime = 0;
   #isStale = false;
-  /** @type {string | null} The next run takes this notice away, but leaves any other. */
-  #halt = null;
+  /** Whether the way to the bookmark has been shown before, as it has not for a link. */
+  #isReplay = false;
 
   /** @param {Connection} connection */
   constructor(connection) {
@@ -99,7 +90,7 @@ export class WorldView {
       byId("world-screen").scrollIntoView({ block: "nearest" });
     };
     this.#wish({ source, onOpen });
-    if (this.#connection.isLost) this.#notice.text = `${source.name} will open when the lab is back.`;
+    if (this.#connection.isLost) this.#display.notice.text = `${source.name} will open when the lab is back.`;
   }
 
   /** The scene is loaded again, so that an edit to its file shows. */
@@ -129,7 +120,7 @@ export class WorldView {
   /** @param {number} elapsed */
   tick(elapsed) {
     this.#transport.pass(elapsed, this.#engine === "behind");
-    this.#screen.draw(elapsed);
+    this.#display.draw(elapsed);
   }
 
   /** @param {string} key */
@@ -171,7 +162,7 @@ export class WorldView {
    */
   #abandon(opening) {
     if (!opening) [this.#orders, this.#isStale, this.#transport.playing] = [[], false, false];
-    else if (opening === this.#opening) [this.#opening, this.#notice.text] = [null, null];
+    else if (opening === this.#opening) [this.#opening, this.#display.notice.text] = [null, null];
   }
 
   /**
@@ -182,13 +173,11 @@ export class WorldView {
     const scene = (await load(this.#connection, source)).value;
     if (scene.fingerprint !== this.#scene?.fingerprint) {
       const isSame = scene.fingerprint === this.#bookmark.fingerprint;
-      this.#screen.load(scene, isSame);
+      this.#display.load(scene, isSame);
       if (!isSame) this.#selected = null;
     }
     [this.#scene, this.#source] = [scene, source];
     this.#sources.mark(source);
-    setText(byId("scene-text"), scene.description);
-    this.#notice.hint = this.#screen.trouble ?? HINTS[scene.dimension - 2];
     return scene;
   }
 
@@ -206,11 +195,8 @@ export class WorldView {
    */
   #begin(scene, time = scene.time, notice) {
     this.#bookmark.begin(scene.fingerprint, time);
-    this.#ledger.plots.clear();
-    this.#log.clear();
-    this.#screen.restart();
-    this.#notice.text = this.#screen.trouble ?? notice ?? scene.warning;
-    this.#orders = [];
+    this.#display.restart(notice ?? scene.warning);
+    [this.#orders, this.#isReplay] = [[], false];
     this.#arrive(scene.time);
   }
 
@@ -218,6 +204,7 @@ export class WorldView {
   async #resume(source) {
     const scene = await this.#load(source);
     if (scene.fingerprint === this.#bookmark.fingerprint) {
+      this.#isReplay = true;
       this.#arrive((await this.#bookmark.resume(this.#connection)) ?? scene.time);
     } else this.#begin(scene, scene.time, `${source.name} has changed, so it starts again.`);
   }
@@ -233,10 +220,10 @@ export class WorldView {
   }
 
   async #catchUp() {
-    const { progress } = (await this.#ask({ seconds: this.#bookmark.time - this.#engineTime, to_impact: false })).frame;
-    if (progress.halt !== null || !progress.behind) this.#bookmark.time = progress.time;
-    this.#transport.show(progress);
-    this.#arrive(progress.time);
+    const run = { seconds: this.#bookmark.time - this.#engineTime, to_impact: false };
+    const { time, behind } = await this.#advance(run, !this.#isReplay);
+    if (!behind) this.#bookmark.time = time;
+    this.#arrive(time);
   }
 
   /**
@@ -253,39 +240,28 @@ export class WorldView {
     if (this.#source) download(text, downloadName(this.#source));
   }
 
+  /** @param {Run | null} run */
+  async #run(run) {
+    const selected = this.#selected;
+    this.#bookmark.time = (await this.#advance(run, true)).time;
+    this.#isStale = selected !== this.#selected;
+  }
+
   /**
    * @param {Run | null} run
-   * @returns {Promise<{frame: WorldFrame, numbers: Float64Array}>}
+   * @param {boolean} isShown
+   * @returns {Promise<Progress>}
    */
-  async #ask(run) {
+  async #advance(run, isShown) {
     const began = performance.now();
     const { value, numbers } = await this.#connection.ask({ type: "world", run, selected: this.#selected });
     if (run) this.#bookmark.spend(performance.now() - began);
     this.#engineTime = value.progress.time;
-    return { frame: value, numbers };
-  }
-
-  /** @param {Run | null} run */
-  async #run(run) {
-    const selected = this.#selected;
-    const [{ frame, numbers }, scene] = [await this.#ask(run), /** @type {Scene} */ (this.#scene)];
-    const [{ progress, ledger }, poses] = [frame, new Poses(scene, numbers)];
-    [this.#bookmark.time, this.#isStale] = [progress.time, selected !== this.#selected];
-    if (run && (progress.halt !== null || this.#notice.text === this.#halt)) this.#notice.text = progress.halt;
-    if (run) this.#halt = progress.halt;
-    this.#transport.show(progress);
-    this.#screen.show(scene, frame, poses, run?.to_impact ?? false);
-    this.#ledger.add(progress.time, ledger);
-    this.#log.add(scene, progress.events);
-    showInspection(scene, poses, frame.inspection);
-    showLegend(poses);
-    const facts = [
-      `${scene.dimension}D`,
-      count(scene.bodies.length, "body", "bodies"),
-      ...(frame.joints.length > 0 ? [count(frame.joints.length, "joint")] : []),
-      count(ledger.collisions, "collision"),
-    ];
-    setTexts(byId("scene-title"), [scene.title, facts.join(" · ")]);
+    if (isShown && this.#scene) {
+      this.#transport.show(value.progress);
+      this.#display.show(this.#scene, value, numbers, run);
+    }
+    return value.progress;
   }
 
   get state() {
@@ -293,9 +269,7 @@ export class WorldView {
       source: this.#source && { kind: this.#source.kind, name: this.#source.name },
       selected: this.#selected,
       bookmark: this.#bookmark.state,
-      plots: this.#ledger.plots.state,
-      log: this.#log.state,
-      screen: this.#screen.state,
+      display: this.#display.state,
       transport: this.#transport.state,
     };
   }
@@ -306,9 +280,7 @@ export class WorldView {
     this.#source = state.source?.kind === "own" ? this.#sources.own : state.source;
     if (state.source && !this.#source) throw new Refusal(`${state.source.name} must be opened again`);
     [this.#selected, this.#isStale] = [state.selected, true];
-    this.#ledger.plots.state = state.plots;
-    this.#log.state = state.log;
-    this.#screen.state = state.screen;
+    this.#display.state = state.display;
     this.#transport.state = state.transport;
   }
 
