@@ -8,6 +8,7 @@
 
 #include <ctime>
 #include <iostream>
+#include <numeric>
 #include <touchproof/ompl.hpp>
 
 #include "fcl_robot.hpp"
@@ -48,6 +49,7 @@ struct SeededSampler : ob::RealVectorStateSampler {
 struct Outcome {
   bool is_solved = false, collides = false, collides_simplified = false;
   double seconds = 0, seconds_simplified = 0;
+  unsigned edges = 0;
 };
 
 struct Contender {
@@ -95,9 +97,11 @@ static Outcome solve(const ob::SpaceInformationPtr &space, const std::array<Conf
   Outcome outcome;
   int iterations = 0;
   const ob::PlannerTerminationCondition is_spent([&] { return ++iterations > MOST_ITERATIONS; });
+  space->getMotionValidator()->resetMotionCounter();
   double began = cpu_seconds();
   outcome.is_solved = planner.solve(is_spent) == ob::PlannerStatus::EXACT_SOLUTION;
   outcome.seconds = cpu_seconds() - began;
+  outcome.edges = space->getCheckedMotionCount();
   if (!outcome.is_solved) return outcome;
 
   og::PathGeometric &path = *problem->getSolutionPath()->as<og::PathGeometric>();
@@ -122,27 +126,39 @@ static Configuration reaching(const ob::SpaceInformationPtr &space, const tp::Ro
   }
 }
 
-// Times are means over the problems that all have solved.
-static void report(const std::string &title, const std::vector<Contender> &contenders) {
-  std::printf("\n| %s | solved | to plan, ms | and simplify, ms | paths that collide | once simplified |\n",
-              title.c_str());
-  std::puts("|---|--:|--:|--:|--:|--:|");
+static double mean(const std::vector<double> &numbers) {
+  return std::accumulate(numbers.begin(), numbers.end(), 0.0) / numbers.size();
+}
+
+static double median(std::vector<double> numbers) {
+  std::sort(numbers.begin(), numbers.end());
+  return (numbers[(numbers.size() - 1) / 2] + numbers[numbers.size() / 2]) / 2;
+}
+
+// It counts the problems that every contender has solved.
+static void report(const std::string &name, const std::vector<Contender> &contenders) {
+  std::vector<size_t> solved;
+  for (size_t at = 0; at < contenders[0].outcomes.size(); ++at) {
+    const auto has_solved = [at](const Contender &contender) { return contender.outcomes[at].is_solved; };
+    if (std::all_of(contenders.begin(), contenders.end(), has_solved)) solved.push_back(at);
+  }
+  if (solved.empty()) throw std::runtime_error("no problem was solved by all");
+  std::printf("\n| %s, %zu problems | median, ms | mean, ms | mean with simplifying | edges | ", name.c_str(),
+              solved.size());
+  std::puts("paths that collide | once simplified |\n|---|--:|--:|--:|--:|--:|--:|");
   for (const Contender &contender : contenders) {
-    int solved = 0, common = 0, bad = 0, bad_simplified = 0;
-    double seconds = 0, seconds_simplified = 0;
-    for (size_t at = 0; at < contender.outcomes.size(); ++at) {
+    std::vector<double> planning, in_all, edges;
+    int bad = 0, bad_simplified = 0;
+    for (const size_t at : solved) {
       const Outcome &outcome = contender.outcomes[at];
-      solved += outcome.is_solved;
+      planning.push_back(1e3 * outcome.seconds);
+      in_all.push_back(1e3 * outcome.seconds_simplified);
+      edges.push_back(outcome.edges);
       bad += outcome.collides;
       bad_simplified += outcome.collides_simplified;
-      const auto has_solved = [at](const Contender &other) { return other.outcomes[at].is_solved; };
-      if (!std::all_of(contenders.begin(), contenders.end(), has_solved)) continue;
-      ++common;
-      seconds += outcome.seconds;
-      seconds_simplified += outcome.seconds_simplified;
     }
-    std::printf("| %s | %d | %.3g | %.3g | %d | %d |\n", contender.name.c_str(), solved, 1e3 * seconds / common,
-                1e3 * seconds_simplified / common, bad, bad_simplified);
+    std::printf("| %s | %.3g | %.3g | %.3g | %.0f | %d | %d |\n", contender.name.c_str(), median(planning),
+                mean(planning), mean(in_all), mean(edges), bad, bad_simplified);
   }
   std::fflush(stdout);
 }
@@ -180,7 +196,7 @@ static void race(const std::filesystem::path &data, const std::string &name, con
     for (Contender &contender : contenders)
       contender.outcomes.push_back(solve(contender.space, ends, posed + 1, meshes));
   }
-  report(name + ", " + std::to_string(problems) + " problems", contenders);
+  report(name, contenders);
 }
 
 int main(int count, char **arguments) try {

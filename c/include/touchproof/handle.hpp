@@ -3,6 +3,10 @@
 #ifndef TOUCHPROOF_HANDLE_HPP
 #define TOUCHPROOF_HANDLE_HPP
 
+#if __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
+#error "This header needs C++17. <touchproof.h> serves older C++."
+#endif
+
 #include <touchproof.h>
 
 #include <memory>
