@@ -34,7 +34,7 @@ export function ring(context, pixel, radius) {
 }
 
 /**
- * A tag on a stalk above a pixel.
+ * A tag on a stalk above a pixel. At the picture's side it slides along, so that it is not cut off.
  * @param {CanvasRenderingContext2D} context
  * @param {Point} pixel
  * @param {string} words
@@ -47,13 +47,15 @@ export function label(context, [x, y], words) {
     textBaseline: "middle",
   });
   const width = context.measureText(text).width + 2 * LABEL.padding;
+  const inside = clamp(x, width / 2, context.canvas.clientWidth - width / 2);
+  const middle = clamp(inside, x - width / 2, x + width / 2);
   context.fillStyle = colour("ink");
   context.beginPath();
-  context.roundRect(x - width / 2, y - LABEL.rise - LABEL.height, width, LABEL.height, LABEL.padding);
+  context.roundRect(middle - width / 2, y - LABEL.rise - LABEL.height, width, LABEL.height, LABEL.padding);
   context.rect(x - 0.5, y - LABEL.rise, 1, LABEL.rise);
   context.fill();
   context.fillStyle = colour("card");
-  context.fillText(text, x, y - LABEL.rise - LABEL.height / 2);
+  context.fillText(text, middle, y - LABEL.rise - LABEL.height / 2);
 }
 
 /**
