@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use numpy::{PyArray1, PyArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -91,6 +92,22 @@ impl<'py> Describer<'py> {
             Geometry::Compound { parts } => {
                 fields
                     .set_item("parts", parts.iter().map(|part| self.describe(part)).collect::<PyResult<Vec<_>>>()?)?;
+            }
+            Geometry::PointCloud { points, radius } => {
+                fields.set_item("points", table(py, points, axes))?;
+                fields.set_item("radius", radius)?;
+            }
+            Geometry::HeightField { heights, columns, spacing, base } => {
+                fields.set_item(
+                    "heights",
+                    PyArray1::from_slice(py, heights).reshape([heights.len() / columns.max(&1), *columns])?,
+                )?;
+                fields.set_item("spacing", spacing)?;
+                fields.set_item("base", base)?;
+            }
+            Geometry::Voxels { cells, size } => {
+                fields.set_item("cells", table(py, cells, 3))?;
+                fields.set_item("size", size)?;
             }
             _ => return Err(refused(format_args!("there is no {} in Python", geometry.type_name()))),
         }

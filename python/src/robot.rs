@@ -109,6 +109,18 @@ impl Robot {
         Ok(self.0.to_srdf(&pairs.map_err(refused)?.unwrap_or_default()))
     }
 
+    fn remove_own_points(
+        &self,
+        py: Python,
+        q: Vec<f64>,
+        mut points: numpy::PyReadwriteArray2<f64>,
+        sensor: Vec<f64>,
+        margin: f64,
+    ) -> PyResult<usize> {
+        let (points, sensor) = (points.as_slice_mut()?.as_chunks_mut().0, pose(&sensor).map_err(refused)?);
+        py.detach(|| self.0.remove_own_points(&q, points, sensor, margin)).map_err(refused)
+    }
+
     fn name(&self) -> &str {
         self.0.name()
     }

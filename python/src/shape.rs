@@ -88,6 +88,29 @@ impl Shape {
         Self::of(py.detach(|| dynamic::Shape::compound(&parts)), false)
     }
 
+    #[staticmethod]
+    fn point_cloud(py: Python, points: PyReadonlyArray2<f64>, radius: f64) -> PyResult<Self> {
+        let (dimension, points) = (points.shape()[1], points.as_slice()?);
+        Self::of(py.detach(|| dynamic::Shape::point_cloud(dimension, points, radius)), false)
+    }
+
+    #[staticmethod]
+    fn height_field(
+        py: Python,
+        heights: PyReadonlyArray2<f64>,
+        spacing: [f64; 2],
+        base: Option<f64>,
+    ) -> PyResult<Self> {
+        let (columns, heights) = (heights.shape()[1], heights.as_slice()?);
+        Self::of(py.detach(|| dynamic::Shape::height_field(heights, columns, spacing, base)), false)
+    }
+
+    #[staticmethod]
+    fn voxels(py: Python, cells: PyReadonlyArray2<i32>, size: f64) -> PyResult<Self> {
+        let cells = cells.as_slice()?;
+        Self::of(py.detach(|| dynamic::Shape::voxels(cells, size)), false)
+    }
+
     fn rounded(&self, radius: f64) -> PyResult<Self> {
         Self::of(self.inner.rounded(radius), self.is_quick)
     }

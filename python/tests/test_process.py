@@ -88,7 +88,9 @@ def test_numpy_is_all_that_it_imports():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "docs/games.md", "docs/robots.md", "python/README.md", "README.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/python.md", "docs/games.md", "docs/robots.md", "docs/sensors.md", "python/README.md", "README.md"]
+)
 def test_the_docs_are_true(root, monkeypatch, page):
     monkeypatch.chdir(root)
     examples = doctest.DocTestParser().get_doctest((root / page).read_text().replace("```", ""), {}, page, page, 0)

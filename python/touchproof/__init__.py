@@ -29,7 +29,7 @@ from ._events import (
     StallError,
     Totals,
 )
-from ._files import from_dict, load, load_parts, query
+from ._files import from_dict, load, load_parts, load_points, query
 from ._joint import Joint, Joints
 from ._placed import Placed
 from ._pose import Pose
@@ -48,6 +48,7 @@ from ._results import (
 from ._robot import Robot
 from ._robot_results import MotionHit, NearPairs
 from ._scene import Scene
+from ._sensors import depth_to_points
 from ._shape import Shape
 from ._world import World
 
@@ -90,8 +91,10 @@ __all__ = [
     "Totals",
     "World",
     "bounce",
+    "depth_to_points",
     "from_dict",
     "load",
     "load_parts",
+    "load_points",
     "query",
 ]

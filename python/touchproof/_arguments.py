@@ -102,17 +102,17 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
 
 def packed(value: Any) -> Any:
     """For a pickle: an array in the narrowest type that loses nothing. Mesh files hold single precision."""
-    if not isinstance(value, np.ndarray):
+    if not isinstance(value, np.ndarray) or value.dtype.kind == "i":
         return value
     narrow = value.astype(np.float32 if value.dtype.kind == "f" else np.min_scalar_type(value.max()))
-    return narrow if np.array_equal(narrow, value) else value
+    return narrow if np.array_equal(narrow, value, equal_nan=True) else value
 
 
 def unpacked(value: Any) -> Any:
     """The reverse of `packed`."""
     if not isinstance(value, np.ndarray):
         return value
-    return frozen(value.astype(np.float64 if value.dtype.kind == "f" else np.uint32, order="C"))
+    return frozen(value.astype({"f": np.float64, "i": np.int32, "u": np.uint32}[value.dtype.kind], order="C"))
 
 
 def whole(value: Any, name: str) -> int:

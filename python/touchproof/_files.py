@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Key, blaming, number, text, warn, whole
+from ._arguments import Floats, Key, blaming, floats, number, text, warn, whole
 from ._placed import Placed
 from ._shape import Shape, built, warned
 
@@ -60,13 +60,22 @@ def load(
     layers: Iterable[str] = (),
     join: float | None = None,
     faceting: float | None = None,
+    radius: float | None = None,
 ) -> Shape:
     """The mesh in an STL, OBJ, PLY, OFF, 3MF, glTF, COLLADA or STEP file, or the polygon in a GeoJSON, SVG or DXF file.
 
     `convex` takes the hull instead, `scale` is a factor or one for each axis, and `part` picks one named object.
     Vertices within `weld` (1e-12) of the mesh's extent of each other are merged. The rest are as for `load_parts`.
+
+    A PCD file gives a point cloud, and so does a PLY or any other mesh file with a `radius`, which is not scaled.
     """
     file = existing(path, "path")
+    if convex and radius is not None:
+        raise ValueError("radius is for a point cloud; widen a hull with rounded()")
+    if radius is not None or (file.suffix.lower() == ".pcd" and not convex):
+        points = load_points(file, scale=scale, part=part, unit=unit, up=up)
+        with blaming(file):
+            return Shape.point_cloud(points, 0.0 if radius is None else radius)
     is_flat = file.suffix.lower() in OUTLINE_SUFFIXES
     kind = "convex" if convex else "polygon" if is_flat else "mesh"
     fields: dict[str, Any] = {
@@ -119,6 +128,16 @@ def load_parts(
         with blaming(f"{file}, part {name!r}"):
             shapes[name] = warned(rebuilt([described])[0].shape, f"{name!r} in {file}")
     return shapes
+
+
+def load_points(
+    path: PathLike, *, scale: ArrayLike = 1.0, part: str | None = None, unit: str | None = None, up: str | None = None
+) -> Floats:
+    """The points of a PCD or PLY file, or the vertices of any mesh file, in order. Missing ones are NaN."""
+    fields = {"file": existing(path, "path"), "scale": scale, "part": part, "unit": unit, "up": up}
+    points = floats(_core.read_shape(dumped({"type": "point_cloud", **fields}))[1]["points"], "points")
+    points[~np.isfinite(points).all(axis=1)] = np.nan
+    return points
 
 
 def _names(layers: Iterable[str]) -> list[str]:

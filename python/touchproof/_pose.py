@@ -90,6 +90,14 @@ class Pose:
         """The pose that undoes this one: it takes world points to local ones."""
         return Pose._of(ask(partial(_core.pose_inverses, self.dimension), {"pose": self._rows}, None))
 
+    def apply(self, points: ArrayLike) -> Floats:
+        """The world points that these local ones stand at. Arrays broadcast, and a missing point stays NaN."""
+        local, matrix, size = floats(points, "points"), self.matrix, self.dimension
+        if local.shape[-1:] != (size,):
+            raise ValueError(f"points must have {size} numbers each, but have the shape {local.shape}")
+        world: Floats = np.einsum("...ij,...j->...i", matrix[..., :size, :size], local) + self.position
+        return world
+
     def compose(self, inner: PoseLike) -> Pose:
         """The pose of something that stands at `inner` within this pose's frame. Arrays broadcast.
 

@@ -17,6 +17,7 @@ from ._results import Clearance, Verdicts
 from ._robot_results import MotionHit, NearPairs
 from ._rows import ask, columns, keyed, verdicts
 from ._scene import Scene
+from ._sensors import point_array
 from ._shape import Shape, ShapeLike, as_placed
 from ._urdf import Blueprint, Joined, Single, source
 
@@ -314,6 +315,17 @@ class Robot:
         """Where each link stands."""
         table, names = ask(self._core.link_poses, self._operands(base, q=q), threads, "q"), self.link_names
         return dict(zip(names, map(Pose._of, np.split(table, len(names), axis=-1)), strict=True))
+
+    def without_own_points(self, q: Configuration, points: Any, margin: float, *, sensor: PoseLike = None) -> Floats:
+        """A copy of the points in which those within `margin` of a link or held object are NaN.
+
+        They are in the frame of a sensor with this pose, or else in the world's. A margin above the cloud's radius
+        plus the `padding` leaves the robot free of the cloud at `q`.
+        """
+        left = point_array(points, 3)
+        pose = single_row(3, sensor, "sensor")
+        self._core.remove_own_points(self._single(q), left.reshape(-1, 3), pose, number(margin, "margin"))
+        return left
 
     def scene(self, q: Configuration) -> Scene:
         """The links, held objects and obstacles at one configuration, with the same pairs: for pictures and proofs."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any, TypeAlias
@@ -14,6 +15,7 @@ from ._arguments import LIMIT, blaming, floats, frozen, number, packed, place, p
 from ._placed import Placed
 from ._pose import Pose, PoseLike, checked_dimension, pose_rows
 from ._results import Drawing, MassProperties
+from ._sensors import cell_indices, height_fields, point_array
 
 # A Shape, or what `Shape.of` takes; where a place is needed, also a Placed.
 ShapeLike: TypeAlias = Any
@@ -98,6 +100,34 @@ class Shape:
         placed = [as_placed(part, f"parts[{at}]") for at, part in enumerate(parts)]
         with blaming("parts"):
             return built("compound", {"parts": placed})
+
+    @classmethod
+    def point_cloud(cls, points: Any, radius: float = 0.0) -> Shape:
+        """A ball about each point: an array (n, 2), (n, 3) or (height, width, 3), or a cloud of trimesh or Open3D.
+
+        A point with a NaN or an infinity is missing. An answer's `part` is a point's index, counted row by row.
+        `depth_to_points` takes a depth image, and `load_points` a PLY or PCD file.
+        """
+        array = point_array(points, 2, 3)
+        table = frozen(array.reshape(-1, array.shape[-1]))
+        return built("point_cloud", {"points": table, "radius": number(radius, "radius")})
+
+    @classmethod
+    def height_field(cls, heights: ArrayLike, spacing: ArrayLike, *, base: float | None = None) -> Shape:
+        """The solid under a grid: `heights[row, column]` stands at `x = column * spacing[0], y = row * spacing[1]`.
+
+        One number serves as both spacings. Cells beside a NaN are holes. The solid ends at the height `base`, or else
+        a tenth of its longer side below its lowest point.
+        """
+        return built("height_field", height_fields(heights, spacing, base))
+
+    @classmethod
+    def voxels(cls, cells: ArrayLike, size: float) -> Shape:
+        """Cubes on a grid, from their indices (n, 3) or from booleans `cells[i, j, k]`.
+
+        A cell reaches from `size` times its indices to `size` times the next ones.
+        """
+        return built("voxels", {"cells": cell_indices(cells), "size": number(size, "size")})
 
     @classmethod
     def of(cls, thing: ShapeLike) -> Shape:
@@ -193,14 +223,17 @@ class Shape:
     def to_dict(self) -> dict[str, Any]:
         """The shape as in a scene file, in plain lists."""
         widening = {"radius": self._radius} if self._radius or self._kind in ("ball", "capsule") else {}
-        return {"type": self._kind, **{name: _plain(value) for name, value in self._fields.items()}, **widening}
+        fields = {name: _plain(value, name) for name, value in self._fields.items() if value is not None}
+        return {"type": self._kind, **fields, **widening}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (self._kind, {name: packed(value) for name, value in self._fields.items()}, self._radius)
 
     def __repr__(self) -> str:
-        if self._kind in ("convex", "polygon", "mesh", "compound"):
-            counts = [f"{len(value)} {'points' if name == 'outer' else name}" for name, value in self._fields.items()]
+        if self._kind == "height_field":
+            return "<3D height_field: {} by {} heights>".format(*self._fields["heights"].shape)
+        if self._kind in ("convex", "polygon", "mesh", "compound", "point_cloud", "voxels"):
+            counts = [_counted(name, value) for name, value in self._fields.items()]
             radius = f", radius {self._radius}" if self._radius else ""
             return f"<{self._dimension}D {self._kind}: {', '.join(counts)}{radius}>"
         shown = {name: value for name, value in self.to_dict().items() if (name, value) != ("dimension", 3)}
@@ -248,7 +281,15 @@ def as_placed(thing: ShapeLike, name: str, dimension: int | None = None) -> Plac
     return placed
 
 
-def _plain(value: Any) -> Any:
+def _counted(name: str, value: Any) -> str:
+    return f"{name} {value}" if isinstance(value, float) else f"{len(value)} {'points' if name == 'outer' else name}"
+
+
+def _plain(value: Any, name: str = "") -> Any:
+    if name == "points":
+        return [point if all(map(math.isfinite, point)) else None for point in value.tolist()]
+    if name == "heights":
+        return [[None if math.isnan(height) else height for height in row] for row in value.tolist()]
     if isinstance(value, list):
         return [_plain(item) for item in value]
     if isinstance(value, Placed):
