@@ -4,7 +4,8 @@
 Usage: heatmaps.py RUN.jsonl [DOCS]
 
 The run is what touchproof-matrix writes with --json. Each table goes between <!-- NAME --> and <!-- end --> in the
-page. DOCS is the folder that holds the page, by default the project's.
+page. The shapes of sensors have a part of their own, and a run rewrites only the parts that it has cells for. DOCS is
+the folder that holds the page, by default the project's.
 """
 
 import json
@@ -40,6 +41,7 @@ STEPS = [
 NO_PEER = "#eee"
 WIDE, HIGH, LABELS, GAP, TOP = 34, 22, 84, 20, 84
 NARROWEST = 660
+SENSORS = ("cloud1000", "height_field", "voxels")
 
 
 @dataclass(frozen=True)
@@ -231,6 +233,30 @@ def section(query: str, cells: list[Cell]) -> str:
     return "\n\n".join(parts)
 
 
+def sensors(cells: list[Cell]) -> str:
+    def row(kind: str, query: str, within: list[Cell]) -> list[str]:
+        times = [cell.ours_ns for cell in within]
+        ours = [duration(geometric_mean(times)), duration(max(times))]
+        if not (ranked := raced(within)):
+            return [kind, f"`{query}`", *ours, *[""] * 5]
+        mean, disputed = geometric_mean(cell.speedup for cell in ranked), sum(cell.is_doubtful for cell in ranked)
+        figures = [ratio(mean), ratio(ranked[0].speedup), str(ranked[0]), f"{len(lost(ranked))} of {len(ranked)}"]
+        return [kind, f"`{query}`", *ours, *figures, str(disputed or "")]
+
+    rows = [
+        row(kind, query, within)
+        for kind in SENSORS
+        for query, within in queries_of(cell for cell in cells if kind in (cell.a, cell.b)).items()
+    ]
+    headings = ["kind", "query", "our mean", "our longest", "mean", "worst", "worst cell", "lost", "disputed"]
+    return table(headings, "llrrrrlrr", rows)
+
+
+def queries_of(cells: Iterable[Cell]) -> dict[str, list[Cell]]:
+    """Queries about pairs come first."""
+    return dict(sorted(grouped(cells, lambda cell: cell.query).items(), key=lambda item: item[1][0].b is None))
+
+
 def without_peer(cells: list[Cell]) -> str:
     reasons = Counter(cell.no_peer for cell in cells if cell.no_peer)
     return table(["why there is no peer", "cells"], "lr", ([why, f"{count:,}"] for why, count in reasons.most_common()))
@@ -245,17 +271,18 @@ def input_counts(cells: list[Cell]) -> str:
 def main() -> None:
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    cells, docs = read(Path(sys.argv[1])), Path(sys.argv[2]) if len(sys.argv) == 3 else DOCS
-    by_query = grouped(cells, lambda cell: cell.query)
-    # Queries about pairs come first.
-    queries = dict(sorted(by_query.items(), key=lambda item: item[1][0].b is None))
-    page = (docs / "matrix.md").read_text(encoding="utf-8")
-    for name, content in {
-        "overview": overview(queries),
-        "queries": "\n\n".join(section(query, within) for query, within in queries.items()),
-        "without-peer": without_peer(cells),
-        "inputs": input_counts(cells),
-    }.items():
+    run, docs = read(Path(sys.argv[1])), Path(sys.argv[2]) if len(sys.argv) == 3 else DOCS
+    by_part = grouped(run, lambda cell: cell.a in SENSORS or cell.b in SENSORS)
+    cells, page = by_part.get(False, []), (docs / "matrix.md").read_text(encoding="utf-8")
+    queries, contents = queries_of(cells), {"sensors": sensors(by_part[True])} if True in by_part else {}
+    if cells:
+        contents |= {
+            "overview": overview(queries),
+            "queries": "\n\n".join(section(query, within) for query, within in queries.items()),
+            "without-peer": without_peer(cells),
+            "inputs": input_counts(cells),
+        }
+    for name, content in contents.items():
         place = re.search(rf"<!-- {name} -->\n(.*?)<!-- end -->", page, re.DOTALL)
         if not place:
             sys.exit(f"matrix.md has no place for {name}")

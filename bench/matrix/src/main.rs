@@ -46,6 +46,14 @@ impl Space for Vec3 {
             Form::Cylinder { half_height, radius } => Shape::cylinder(*half_height, *radius),
             Form::Cone { half_height, radius } => Shape::cone(*half_height, *radius),
             Form::Mesh { vertices, triangles } => Shape::mesh(vertices, triangles),
+            Form::Voxels { cells, size } => Shape::voxels(cells, *size),
+            // Ours has z up and its origin at a corner, so a compound stands it as the form stands.
+            Form::HeightField { heights, side, base } => {
+                let (rows, spacing) =
+                    (Vec::from_iter(heights.iter().rev().flatten().copied()), side / (heights.len() - 1) as f64);
+                let field = Shape::height_field(&rows, heights.len(), [spacing; 2], Some(*base))?;
+                Shape::compound(&[(field, Self::pose([-side / 2.0, 0.0, side / 2.0], [-1.0, 0.0, 0.0, 1.0]))])
+            }
             _ => unreachable!("{form:?} is not of space"),
         }
     }
@@ -62,6 +70,7 @@ fn shape<V: Space>(form: &Form) -> Shape<V> {
         }
         Form::Hull(points) => Shape::convex(&V::all(points)),
         Form::Ellipsoid(radii) => Shape::ellipsoid(V::of(*radii)),
+        Form::Cloud { points, radius } => Shape::point_cloud(&V::all(points), *radius),
         Form::HalfSpace => Shape::half_space(up),
         Form::Compound(parts) => {
             let parts: Vec<_> =

@@ -108,7 +108,9 @@ impl Cell {
 
     /// Whether either shape is made of pieces.
     pub fn has_composite(&self) -> bool {
-        [Family::Polygon, Family::Mesh, Family::Compound].into_iter().any(|family| self.has(family))
+        [Family::Polygon, Family::Mesh, Family::Compound, Family::HeightField, Family::Voxels]
+            .into_iter()
+            .any(|family| self.has(family))
     }
 }
 

@@ -104,6 +104,7 @@ impl Catalog {
     pub fn approaches(&self, pairing: &Pairing, subject: &dyn Subject) -> Vec<Approach> {
         let random = &mut self.random(pairing, None);
         let is_half_space = pairing.kinds.map(|kind| kind.family == Family::HalfSpace);
+        let is_height_field = pairing.kinds.map(|kind| kind.family == Family::HeightField);
         let approach = |_| {
             let position = random.vector(-2.0..2.0);
             let pair = [0, 1].map(|side| {
@@ -113,7 +114,8 @@ impl Catalog {
                 let (shape, rotation) = (random.index(first..first + VARIANTS), random.rotation());
                 Stance { shape, position, rotation, spin: scaled(random.axis(), rate) }
             });
-            let direction = match is_half_space {
+            let is_ground = if is_half_space == [false; 2] { is_height_field } else { is_half_space };
+            let direction = match is_ground {
                 [true, _] => turned_y(pairing.dimension, pair[0].rotation),
                 [_, true] => scaled(turned_y(pairing.dimension, pair[1].rotation), -1.0),
                 _ => random.direction(),

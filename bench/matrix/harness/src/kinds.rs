@@ -39,6 +39,20 @@ pub enum Form {
     },
     /// Parts, each with its position and rotation.
     Compound(Vec<(Form, Point, [f64; 4])>),
+    Cloud {
+        points: Vec<Point>,
+        radius: f64,
+    },
+    /// A square about the origin, with y up. Its rows run along x, and follow each other along z.
+    HeightField {
+        heights: Vec<Vec<f64>>,
+        side: f64,
+        base: f64,
+    },
+    Voxels {
+        cells: Vec<[i32; 3]>,
+        size: f64,
+    },
 }
 
 /// What decides whether two libraries answer the same question about a kind.
@@ -50,6 +64,8 @@ pub enum Family {
     Polygon,
     Mesh,
     Compound,
+    HeightField,
+    Voxels,
 }
 
 pub struct Kind {
@@ -90,6 +106,9 @@ pub static KINDS: &[Kind] = &[
     kind("mesh120", Family::Mesh, &[3], mesh::<10, 6>),
     kind("mesh3000", Family::Mesh, &[3], mesh::<50, 30>),
     kind("compound", Family::Compound, BOTH, compound),
+    kind("cloud1000", Family::Compound, BOTH, cloud::<1000>),
+    kind("height_field", Family::HeightField, &[3], height_field),
+    kind("voxels", Family::Voxels, &[3], voxels),
 ];
 
 /// The second party of a query about one shape: a point, or the origin of a ray.
@@ -99,6 +118,10 @@ const HALF_LENGTHS: Range<f64> = 0.2..1.0;
 /// A concave shape's dents take up to twice this share of its radius.
 const DENT: f64 = 0.25;
 const COMPOUND_PARTS: usize = 8;
+/// The heights along each side of a height field.
+const SAMPLES: usize = 33;
+/// The voxels in a length of the size.
+const CELLS: i32 = 10;
 
 impl Form {
     /// A bound on the distance of its points from its origin, or zero for a half-space.
@@ -115,6 +138,14 @@ impl Form {
                 vertices.iter().copied().map(length).fold(0.0, f64::max)
             }
             Self::Compound(parts) => parts.iter().map(|(part, at, _)| length(*at) + part.reach()).fold(0.0, f64::max),
+            Self::Cloud { points, radius } => points.iter().copied().map(length).fold(0.0, f64::max) + radius,
+            Self::HeightField { heights, side, base } => {
+                length([side / 2.0, heights.concat().into_iter().fold(-base, f64::max), side / 2.0])
+            }
+            Self::Voxels { cells, size } => {
+                let corner = |cell: &[i32; 3]| length(cell.map(|index| (f64::from(index) + 0.5).abs() + 0.5));
+                size * cells.iter().map(corner).fold(0.0, f64::max)
+            }
         }
     }
 }
@@ -212,6 +243,33 @@ fn compound(random: &mut Random, size: f64) -> Form {
         ([cuboid, capsule, ball][index % 3](random, 0.4 * size), position, random.rotation())
     };
     Form::Compound((0..COMPOUND_PARTS).map(part).collect())
+}
+
+/// Points all through a dented ellipse or ellipsoid, whose balls fill most of it.
+fn cloud<const COUNT: usize>(random: &mut Random, size: f64) -> Form {
+    let (surface, root) = (dented(random, size), (random.dimension as f64).recip());
+    let point = |index: usize| scaled(surface(random.direction()), (index as f64 / COUNT as f64).powf(root));
+    Form::Cloud { points: (0..COUNT).map(point).collect(), radius: 0.7 * size / (COUNT as f64).powf(root) }
+}
+
+/// Smooth hills. It is wider than the other kinds, so that they meet it from above.
+fn height_field(random: &mut Random, size: f64) -> Form {
+    let waves: [[f64; 2]; 2] = from_fn(|_| [random.uniform(0.2..0.6), random.uniform(0.0..TAU)]);
+    let wave = |axis: usize, index: usize| (waves[axis][0] * index as f64 + waves[axis][1]).sin();
+    let row = |row: usize| (0..SAMPLES).map(|column| size * DENT * (1.0 + wave(0, column) * wave(1, row))).collect();
+    Form::HeightField { heights: (0..SAMPLES).map(row).collect(), side: 4.0 * size, base: -size }
+}
+
+/// The cells whose middles are in a dented ellipsoid.
+fn voxels(random: &mut Random, size: f64) -> Form {
+    let (surface, size) = (dented(random, size), size / f64::from(CELLS));
+    let is_inside = |cell: &[i32; 3]| {
+        let middle = cell.map(|index| (f64::from(index) + 0.5) * size);
+        length(middle) <= length(surface(scaled(middle, length(middle).recip())))
+    };
+    let indices = || -CELLS..CELLS;
+    let cells = indices().flat_map(|i| indices().flat_map(move |j| indices().map(move |k| [i, j, k])));
+    Form::Voxels { cells: cells.filter(is_inside).collect(), size }
 }
 
 #[cfg(test)]

@@ -12,7 +12,14 @@ fn mismatch(cell: &Cell) -> Option<&'static str> {
         Query::Separation | Query::CastRay if overlaps && cell.has(Family::Mesh) => {
             Some("parry's meshes are hollow, so they have no depth and no ray starts in them")
         }
-        Query::NearestPoint if overlaps && (cell.has(Family::Polygon) || cell.has(Family::Compound)) => {
+        Query::Separation | Query::CastRay | Query::Contains | Query::NearestPoint
+            if overlaps && cell.has(Family::HeightField) =>
+        {
+            Some("parry's height fields are surfaces, with nothing under them")
+        }
+        Query::NearestPoint
+            if overlaps && [Family::Polygon, Family::Compound, Family::Voxels].into_iter().any(|it| cell.has(it)) =>
+        {
             Some("from inside a shape in pieces, parry finds the nearest face of any piece, buried or not")
         }
         Query::Separation if overlaps && cell.has_composite() && cell.has(Family::HalfSpace) => {
@@ -62,7 +69,9 @@ mod plane {
 
 mod space {
     use parry3d as parry;
+    use parry3d::math::IVector;
     use parry3d::shape::TriMeshFlags;
+    use parry3d::utils::Array2;
 
     crate::queries::queries!();
 
@@ -90,6 +99,14 @@ mod space {
                 let mesh =
                     SharedShape::trimesh_with_flags(vectors(vertices), triangles.clone(), TriMeshFlags::ORIENTED);
                 Some((mesh.expect(VALID), Rotation::IDENTITY))
+            }
+            Form::HeightField { ref heights, side, .. } => {
+                let grid = Array2::from_fn(heights.len(), heights.len(), |row, column| heights[row][column] as f32);
+                Some((SharedShape::heightfield(grid, vector([side, 1.0, side])), Rotation::IDENTITY))
+            }
+            Form::Voxels { ref cells, size } => {
+                let cells: Vec<_> = cells.iter().copied().map(IVector::from_array).collect();
+                Some((SharedShape::voxels(vector([size; 3]), &cells), Rotation::IDENTITY))
             }
             _ => None,
         }

@@ -47,6 +47,11 @@ macro_rules! queries {
                     let part = |(form, at, turn): &_| shape(form).map(|part| (posed(&part, *at, *turn), part.0));
                     SharedShape::compound(parts.iter().map(part).collect::<Option<_>>()?)
                 }
+                Form::Cloud { ref points, radius } => {
+                    let ball = SharedShape::ball(radius as f32);
+                    let part = |&point: &Point| (Pose::from_translation(vector(point)), ball.clone());
+                    SharedShape::compound(points.iter().map(part).collect())
+                }
                 _ => return own_shape(form),
             };
             Some((built, Rotation::IDENTITY))
@@ -128,8 +133,8 @@ macro_rules! queries {
             ) -> Option<Contender<'a>> {
                 let prepare = |input: &Input| (self.posed(&input.pair[0]), other(input));
                 let (shape, other) = prepare(&inputs[0]);
-                // Only a pair of convex shapes is ever refused, and asking about pieces can be slow.
-                if !self.has_pieces(&inputs[0]) {
+                // Only convex shapes and grids are ever refused, and asking about pieces can be slow.
+                if !self.has_pieces(&inputs[0]) || self.has_grid(&inputs[0]) {
                     query(&shape, &other).ok()?;
                 }
                 Some(each(name, inputs, prepare, move |(shape, other)| query(shape, other).unwrap_or(FAILED)))
@@ -137,6 +142,11 @@ macro_rules! queries {
 
             fn has_pieces(&self, input: &Input) -> bool {
                 input.pair.iter().any(|stance| self.posed(stance).1.as_composite_shape().is_some())
+            }
+
+            fn has_grid(&self, input: &Input) -> bool {
+                let is_grid = |shape: &dyn Shape| shape.as_heightfield().is_some() || shape.as_voxels().is_some();
+                input.pair.iter().any(|stance| is_grid(self.posed(stance).1))
             }
 
             fn pair<'a>(
