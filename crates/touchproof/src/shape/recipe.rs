@@ -95,7 +95,7 @@ impl<V: Vector> Shape<V> {
     pub(crate) fn recipe(&self) -> ShapeRecipe<V> {
         let of_compound = |compound: &Compound<V>| match compound.as_cloud() {
             Some(cloud) => Recipe::PointCloud {
-                points: cloud.points.clone(),
+                points: cloud.points.to_vec(),
                 radius: cloud.radius,
                 numbers: cloud.numbers.clone(),
             },
@@ -124,11 +124,7 @@ impl<V: Vector, C> Recipe<V, C> {
             Self::Polygon { outline, holes } => in_dimension("a polygon", Shape::polygon_with_holes(&outline, &holes)?),
             Self::Mesh { vertices, triangles } => in_dimension("a mesh", Shape::mesh(&vertices, &triangles)?),
             Self::Compound(parts) => return compound(parts),
-            Self::PointCloud { points, radius, numbers } => {
-                let numbers =
-                    (0..points.len()).map(|index| numbers.get(index).copied().unwrap_or(index as u32)).collect();
-                Shape::numbered_cloud(points, numbers, radius)
-            }
+            Self::PointCloud { points, radius, numbers } => Shape::numbered_cloud(points, numbers, radius),
         };
         Ok(shape?)
     }

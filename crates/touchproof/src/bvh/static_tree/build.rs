@@ -37,11 +37,11 @@ impl Extent {
         }
     }
 
-    fn middle(&self, axis: usize) -> f32 {
+    pub fn middle(&self, axis: usize) -> f32 {
         (self.low[axis] + self.high[axis]) * 0.5
     }
 
-    fn width(&self, axis: usize) -> f32 {
+    pub fn width(&self, axis: usize) -> f32 {
         self.high[axis] - self.low[axis]
     }
 }

@@ -92,8 +92,7 @@ impl Walk<'_, '_> {
             (a_is_node, _) => a_is_node,
         };
         let (view, opened, other) = if open_a { (&self.views[0], a, b) } else { (&self.views[1], b, a) };
-        let nodes = view.nodes;
-        let (node, Branch { expiries, mut children }) = (&nodes[opened.child as usize], self.branches[branch]);
+        let (node, Branch { expiries, mut children }) = (view.tree.node(opened.child), self.branches[branch]);
         let known = F64x4::widen(expiries);
         let mut found = known.max(view.gaps::<true>(node, other) * self.per_gap + self.start);
         node.in_order(found, self.horizon(), |lane, _| {

@@ -4,12 +4,15 @@
 //! precision. A shape in the plane uses the same tree with z = 0.
 
 mod build;
+mod deferred;
 mod front;
 mod lanes;
 mod morton;
 mod pairs;
 mod sweep;
 mod tangent;
+
+use std::sync::Arc;
 
 use crate::math::{Aabb, Vec3, Vector, VectorExt, power_of_two};
 pub(crate) use front::Front;
@@ -90,6 +93,7 @@ impl Boxes {
 #[derive(Clone, Debug)]
 pub(crate) struct StaticTree {
     nodes: Vec<StaticNode>,
+    deferred: Option<Arc<deferred::Deferred>>,
     /// A point `p` of the shape is stored as `(p - origin) / unit`, which is at most 1 along each axis.
     origin: Vec3,
     unit: f64,
@@ -103,7 +107,13 @@ impl StaticTree {
         let origin = bounds.center().to_3d();
         let half = (bounds.max.to_3d() - origin).upper(origin - bounds.min.to_3d());
         let unit = half.norm_max() + SMALLEST_UNIT;
-        Self { nodes: Vec::new(), origin, unit, root: Cell { center: Vec3::ZERO, half: half / unit, child: ITEM } }
+        let root = Cell { center: Vec3::ZERO, half: half / unit, child: ITEM };
+        Self { nodes: Vec::new(), deferred: None, origin, unit, root }
+    }
+
+    #[inline(always)]
+    fn node(&self, child: u32) -> &StaticNode {
+        self.nodes.get(child as usize).unwrap_or_else(|| self.deferred_node(child))
     }
 
     /// Visits the items whose boxes score no more than the limit, the more promising first.
@@ -124,7 +134,7 @@ impl StaticTree {
         if child & ITEM != 0 {
             return visit((child ^ ITEM) as usize);
         }
-        let node = &self.nodes[child as usize];
+        let node = self.node(child);
         let center = |axis: usize| F64x4::widen(node.center[axis]) * self.unit + self.origin[axis];
         let half = |axis: usize| F64x4::widen(node.half[axis]) * self.unit;
         let scores = score(&Boxes { center: [center(0), center(1), center(2)], half: [half(0), half(1), half(2)] });

@@ -1,16 +1,18 @@
-//! Builds the tree over many equal balls in linear time: the linear BVH of Lauterbach and others (2009).
+//! Builds nodes over equal balls in linear time: the linear BVH of Lauterbach and others (2009).
 //!
 //! A radix sort puts the centres in Morton order, and runs are split where their codes first differ. Unlike the usual
 //! form, the last levels are cut evenly, which fills the nodes. Points that share a code go to the spatial-median build.
 
-use super::build::{Extent, Item, PADDING};
+use super::build::{Extent, Item};
 use super::lanes::WIDTH;
-use super::{ITEM, StaticTree};
-use crate::math::{Aabb, Vector};
+use super::{ITEM, StaticNode, StaticTree, VACANT};
+use crate::math::{Aabb, Vec3, Vector};
 
 /// Bits of a code along each axis, and in each digit of the sort.
 const BITS: u32 = 10;
 const CELLS: usize = 1 << BITS;
+/// Fewer keys than this are quicker to sort by comparison.
+const FEW_KEYS: usize = 256;
 /// Each number with two zeros after each of its bits.
 static SPREAD: [u32; CELLS] = {
     let (mut table, mut number) = ([0; CELLS], 1);
@@ -30,28 +32,28 @@ struct Builder<'a, F> {
     padding: f32,
 }
 
-impl StaticTree {
-    /// The tree over balls of one radius, at least one, which all lie within `whole`.
-    pub fn of_balls<V: Vector>(whole: &Aabb<V>, centers: &[V], radius: f64) -> Self {
-        let mut tree = Self::single(whole);
-        let (origin, per_unit) = (tree.origin, tree.unit.recip());
-        let center = |index: u32| {
-            let point = (centers[index as usize].to_3d() - origin) * per_unit;
-            [point.x as f32, point.y as f32, point.z as f32]
-        };
-        let key = |index: u32| {
-            let bits = |coordinate: f32| SPREAD[(((coordinate + 1.0) * (CELLS / 2) as f32) as usize).min(CELLS - 1)];
-            let [x, y, z] = center(index);
-            Key::from(bits(x) << 2 | bits(y) << 1 | bits(z)) << u32::BITS | Key::from(index)
-        };
-        let keys = radix_sorted((0..centers.len() as u32).map(key).collect());
-        tree.nodes.reserve_exact(2 * centers.len() / 3);
-        // The second padding covers the rounding of the radius and of its sums.
-        let padding = (radius * per_unit) as f32 + 2.0 * PADDING;
-        tree.root.child = Builder { tree: &mut tree, center, padding }.add(&keys).0;
-        tree.nodes.shrink_to_fit();
-        tree
+/// The nodes over at least two points, numbered from `first`, which is their root.
+pub(super) fn subtree(items: &[Item], first: u32, padding: f32) -> Vec<StaticNode> {
+    let mut whole = Extent::EMPTY;
+    items.iter().for_each(|item| whole.include(item.center, item.center));
+    let per_length = CELLS as f32 / (0..3).map(|axis| whole.width(axis)).fold(f32::EPSILON, f32::max);
+    let key = |(index, item): (u32, &Item)| {
+        let bits = |axis: usize| SPREAD[(((item.center[axis] - whole.low[axis]) * per_length) as usize).min(CELLS - 1)];
+        Key::from(bits(0) << 2 | bits(1) << 1 | bits(2)) << u32::BITS | Key::from(index)
+    };
+    let mut keys: Vec<Key> = (0..).zip(items).map(key).collect();
+    if keys.len() < FEW_KEYS {
+        keys.sort_unstable();
+    } else {
+        keys = radix_sorted(keys);
     }
+    let mut tree = StaticTree::single(&Aabb { min: Vec3::ZERO, max: Vec3::ZERO });
+    tree.nodes.reserve_exact(items.len().div_ceil(2));
+    Builder { tree: &mut tree, center: |index: u32| items[index as usize].center, padding }.add(&keys);
+    for child in tree.nodes.iter_mut().flat_map(|node| &mut node.children).filter(|child| **child != VACANT) {
+        *child = if *child & ITEM == 0 { first + *child } else { items[(*child ^ ITEM) as usize].index | ITEM };
+    }
+    tree.nodes
 }
 
 fn radix_sorted(mut keys: Vec<Key>) -> Vec<Key> {

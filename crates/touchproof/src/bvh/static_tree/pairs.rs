@@ -9,7 +9,7 @@ const SHORTEST_AXIS: f64 = power_of_two(-400);
 
 /// One tree's view of the other. Lengths are shares of the pair's size, measured from this tree's origin.
 pub(super) struct View<'a> {
-    pub nodes: &'a [StaticNode],
+    pub tree: &'a StaticTree,
     pub unit: f64,
     other_unit: f64,
     pub other_axes: Matrix<Vec3>,
@@ -121,8 +121,7 @@ impl Descent<'_> {
             (a_is_node, _) => a_is_node,
         };
         let (view, opened, other) = if open_a { (view_a, a, b) } else { (view_b, b, a) };
-        let nodes = view.nodes;
-        let node = &nodes[opened.child as usize];
+        let node = view.tree.node(opened.child);
         node.in_order(scorer.score(usize::from(!open_a), view, node, other), limit, |lane, limit| {
             let cell = &node.cell(lane);
             let (a, b) = if open_a { (cell, b) } else { (a, cell) };
@@ -195,7 +194,7 @@ impl StaticTree {
         let offset = other_frame.apply(other.origin) - self.origin;
         let per_size = (self.unit + other.unit + offset.norm_max()).recip();
         let view = |own: &'a Self, other: &Self, other_axes: Matrix<Vec3>, offset: Vec3| View {
-            nodes: &own.nodes,
+            tree: own,
             unit: own.unit * per_size,
             other_unit: other.unit * per_size,
             other_axes,

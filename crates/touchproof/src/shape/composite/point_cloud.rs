@@ -1,6 +1,6 @@
 //! Point clouds: compounds of equal balls, which are stored as bare centres.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::compound::{Compound, CompoundMember, Members};
 use super::{Composite, MAX_ELEMENTS};
@@ -17,8 +17,8 @@ const BLOCK: usize = 16;
 pub(crate) struct PointCloud<V: Vector> {
     pub ball: Shape<V>,
     pub radius: f64,
-    pub points: Vec<V>,
-    /// Each point's index in the list that was given. Missing readings leave gaps.
+    pub points: Arc<Vec<V>>,
+    /// Each point's index in the list that was given. Missing readings leave gaps. Without any, it is empty.
     pub numbers: Vec<u32>,
     /// Made on first use. Queries reach few points, and writing every pose would take as long as building the tree.
     poses: Vec<OnceLock<Box<[Pose<V>]>>>,
@@ -45,13 +45,17 @@ impl<V: Vector> Shape<V> {
     #[doc(alias("pointcloud", "lidar", "depth_image"))]
     pub fn point_cloud<P: Into<V> + Copy>(points: &[P], radius: f64) -> Result<Self, Error> {
         check_count("points", points.len(), MAX_ELEMENTS)?;
-        let (mut kept, mut numbers) = (Vec::with_capacity(points.len()), Vec::with_capacity(points.len()));
-        for (number, &point) in (0..).zip(points) {
-            let point: V = point.into();
-            if (0..V::DIM).fold(true, |all, axis| all & point[axis].is_finite()) {
-                kept.push(point);
-                numbers.push(number);
-            }
+        let is_reading = |point: &V| (0..V::DIM).fold(true, |all, axis| all & point[axis].is_finite());
+        let (mut kept, mut numbers) = (Vec::<V>::from_iter(points.iter().map(|&point| point.into())), Vec::new());
+        if !kept.iter().all(is_reading) {
+            let mut number = 0;
+            numbers.reserve_exact(kept.len());
+            kept.retain(|point| {
+                let is_kept = is_reading(point);
+                numbers.extend(is_kept.then_some(number));
+                number += 1;
+                is_kept
+            });
         }
         Self::numbered_cloud(kept, numbers, radius)
     }
@@ -74,6 +78,7 @@ impl<V: Vector> Shape<V> {
         // As for the members of any compound.
         let error = (radius + corner.norm_l1()) * PAIR_ERROR + SUBNORMAL_ERROR;
         let (bounds, reach) = (centers.widened(radius + error), furthest + radius + error);
+        let points = Arc::new(points);
         let tree = StaticTree::of_balls(&bounds, &points, radius + error);
         let poses = std::iter::repeat_with(OnceLock::new).take(points.len().div_ceil(BLOCK)).collect();
         let members = Members::Cloud(PointCloud { ball, radius, points, numbers, poses });
@@ -90,7 +95,8 @@ impl<V: Vector> PointCloud<V> {
             points.map(|&position| Pose { position, ..Pose::IDENTITY }).collect()
         });
         let poses = std::slice::from_ref(&block[index % BLOCK]);
-        CompoundMember { shape: &self.ball, poses, first_piece: index as u32, part: self.numbers[index] }
+        let part = self.numbers.get(index).copied().unwrap_or(index as u32);
+        CompoundMember { shape: &self.ball, poses, first_piece: index as u32, part }
     }
 
     /// What stands for each point in a picture, and the points that are shown.

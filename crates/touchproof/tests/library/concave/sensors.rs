@@ -114,8 +114,10 @@ fn large_clouds_answer_as_compounds<V: Vector>() {
     for round in 0..10 {
         let size = [1.0, 1e-3, 1e20, 1e-60, 1.0][round % 5];
         let (radius, centre) = ([0.0, 0.004, 0.05][round % 3] * size, random_vector::<V>(rng, size));
-        // A noisy wall, a tight cluster and repeated points, in the last rounds with an outlier.
-        let mut points: Vec<V> = (0..900).map(|_| random_vector(rng, 2.0 * size)).collect();
+        // A noisy wall, a tight cluster and repeated points, in the last rounds with an outlier. Past 4,096 points,
+        // the tree is built as it is searched.
+        let mut points: Vec<V> =
+            (0..if round % 4 == 1 { 4500 } else { 900 }).map(|_| random_vector(rng, 2.0 * size)).collect();
         points.iter_mut().for_each(|point| *point = V::from_fn(|i| point[i] * if i == 0 { 0.01 } else { 1.0 }));
         points.extend((0..60).map(|index| centre + random_vector::<V>(rng, 1e-5 * size) * f64::from(index % 2)));
         points.extend((round > 7).then(|| V::from_fn(|_| 1e5 * size)));
@@ -176,10 +178,26 @@ fn large_spatial_clouds_answer_as_compounds() {
 }
 
 #[test]
+fn two_large_clouds_are_as_far_apart_as_their_nearest_points() -> Result<(), Error> {
+    let rng = &mut Rng::with_seed(8);
+    let [own, theirs] = [(); 2].map(|()| Vec::from_iter((0..4200).map(|_| random_vector::<Vec3>(rng, 1.0))));
+    let (a, b) = (d3::Shape::point_cloud(&own, 0.0)?, d3::Shape::point_cloud(&theirs, 0.0)?);
+    let place = catalogue::pose::<Vec3>(rng, 0.5);
+    let at_rest = a.at(Pose::IDENTITY);
+    let gaps = theirs.iter().map(|&point| at_rest.nearest_point(place.apply(point)).unwrap().distance);
+    let found = b.at(place).separation(&at_rest).distance;
+    assert!(found > 0.0 && (found - gaps.fold(f64::MAX, f64::min)).abs() < 1e-12);
+    Ok(())
+}
+
+#[test]
 fn every_point_of_a_cloud_is_found_under_its_own_number() -> Result<(), Error> {
     let mut rng = Rng::with_seed(6);
-    let mut points: Vec<Vec3> =
-        (0..5000).map(|_| random_vector::<Vec3>(&mut rng, 1.0) + Vec3::new(1e3, 0.1, 0.0)).collect();
+    // The cells of the tree's grid hold one point, a few, thousands, and more than can be put off.
+    let sizes = [(5000, 1.0, 0.0), (3000, 1e-3, -0.41), (39_000, 1e-3, 0.41)];
+    let spreads = sizes.into_iter().flat_map(|(count, spread, at)| std::iter::repeat_n((spread, at), count));
+    let place = |(spread, at)| random_vector::<Vec3>(&mut rng, spread) + Vec3::new(1e3 + at, 0.1 + at, at);
+    let mut points: Vec<Vec3> = spreads.map(place).collect();
     points.iter_mut().step_by(7).for_each(|point| point.y = f64::NAN);
     let (cloud, cube) = (d3::Shape::point_cloud(&points, 0.0)?, d3::Shape::cuboid([1e-9; 3])?);
     let cloud = cloud.at(Pose::IDENTITY);
