@@ -61,11 +61,13 @@ class Workcell:
         return self
 
     def with_cloud(self, boxes: Boxes) -> "Workcell":
-        """Points in the boxes. coal's octree makes a cube of each, and we take the same cubes as voxels."""
+        """Points in the boxes. coal's octree makes a cube of each, and we take the same cubes as one compound."""
         rng, side = np.random.default_rng(1), 2 * POINT_RADIUS
         half_extents, centres = np.array(boxes)[rng.integers(len(boxes), size=POINTS)].swapaxes(0, 1)
         cells = np.unique(np.floor((centres + half_extents * rng.uniform(-1, 1, (POINTS, 3))) / side), axis=0)
-        self.add("cloud", tp.Shape.voxels(cells, side).at(), coal.makeOctree((cells + 0.5) * side, side), np.zeros(3))
+        points, cube = (cells + 0.5) * side, tp.Shape.box([POINT_RADIUS] * 3)
+        ours = tp.Shape.compound([cube.at(point) for point in points]).at()
+        self.add("cloud", ours, coal.makeOctree(points, side), np.zeros(3))
         return self
 
     def their_rows(self, q: Any) -> Any:
