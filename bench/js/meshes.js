@@ -90,5 +90,6 @@ export function raceMeshes(data) {
   race(
     { "building a mesh": each([geometries[0]], built) },
     { "`new MeshBVH`": each(copies, (copy) => (new MeshBVH(copy), 0)) },
+    null,
   );
 }

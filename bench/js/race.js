@@ -38,7 +38,7 @@ export function printHeading() {
  * Prints a row for each of ours. A pass gives an answer for each question.
  * @param {Record<string, () => ArrayLike<number>>} ours
  * @param {Record<string, () => ArrayLike<number>>} peers
- * @param {number} tolerance How far two answers may differ.
+ * @param {number | null} tolerance How far two answers may differ, or null where there is nothing to compare.
  */
 export function race(ours, peers, tolerance = 0) {
   if (!Object.keys(ours).some((name) => only.test(name))) return;
@@ -53,7 +53,8 @@ export function race(ours, peers, tolerance = 0) {
   for (const own of contenders.filter(({ name }) => name in ours)) {
     const speedUp = median(own.times.map((time, round) => peer.times[round] / time)).toPrecision(3);
     const agrees = (answer, at) => answer === peer.answers[at] || Math.abs(answer - peer.answers[at]) <= tolerance;
-    const differing = `${own.answers.length - own.answers.filter(agrees).length} of ${own.answers.length}`;
+    const { length } = own.answers;
+    const differing = tolerance === null ? "" : `${length - own.answers.filter(agrees).length} of ${length}`;
     console.log(`| ${[own.name, shown(best(own)), peer.name, shown(best(peer)), speedUp, differing].join(" | ")} |`);
   }
 }
