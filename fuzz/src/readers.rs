@@ -11,8 +11,10 @@ use touchproof_robot::{Description, Meshes, Robot};
 const SECONDS: f64 = 1.0;
 const EVENTS: u64 = 200;
 /// A file's format is told by how it starts, so that real files serve as seeds.
-const FORMATS: [(&[u8], &str); 13] = [
+const FORMATS: [(&[u8], &str); 15] = [
     (b"ply", "ply"),
+    (b"# .PCD", "pcd"),
+    (b"FIELDS", "pcd"),
     (b"OFF", "off"),
     (b"PK", "3mf"),
     (b"glTF", "glb"),

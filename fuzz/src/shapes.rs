@@ -12,6 +12,9 @@ const RING_POINTS: usize = 16;
 const HOLES: usize = 3;
 const MESH_VERTICES: usize = 12;
 const MESH_TRIANGLES: usize = 32;
+/// Enough for a cloud to get its own search.
+const CLOUD_POINTS: usize = 80;
+const GRID_POINTS: usize = 8;
 
 fn vector<V: Vector, const D: usize>(point: [f64; D]) -> V {
     V::from_fn(|axis| point[axis])
@@ -89,5 +92,33 @@ pub fn mesh(data: &[u8]) -> Result<()> {
     };
     let triangles = triangles.iter().map(|triangle| triangle.map(|index| index as usize)).collect();
     probe(&shape, Form::Mesh { vertices, triangles }, ends);
+    Ok(())
+}
+
+/// A point cloud, a height field or a voxel grid.
+pub fn sensor(data: &[u8]) -> Result<()> {
+    let numbers = &mut Numbers::new(data)?;
+    let (ends, [length, width]) = ([numbers.point()?, numbers.point()?], numbers.point::<2>()?.map(f64::abs));
+    let (shape, truth) = match numbers.bytes.int_in_range(0..=2)? {
+        0 => {
+            let points = numbers.points::<3>(CLOUD_POINTS)?;
+            (Shape::point_cloud(&points, length), witness::Shape::point_cloud(&points, length))
+        }
+        1 => {
+            let mut heights = numbers.points::<3>(GRID_POINTS)?.into_flattened();
+            heights.get_mut(usize::from(numbers.bytes.arbitrary::<u8>()?)).into_iter().for_each(|it| *it = f64::NAN);
+            let spacing = [length, width];
+            (Shape::height_field(&heights, 3, spacing, None), witness::Shape::height_field(&heights, 3, spacing, None))
+        }
+        _ => {
+            let cells =
+                numbers.bytes.arbitrary::<[[i8; 3]; GRID_POINTS]>()?.map(|cell| cell.map(|at| i32::from(at % 3)));
+            (Shape::voxels(&cells, length), witness::Shape::voxels(&cells, length))
+        }
+    };
+    match shape {
+        Err(Error::Zero(_) | Error::Empty(_) | Error::NoGrid { .. } | Error::TooLarge(_)) => {}
+        built => probe(&built.unwrap(), truth.form, ends),
+    }
     Ok(())
 }
