@@ -7,6 +7,8 @@ use harness::{Cell, Family, Form, Peer, Placement, Query};
 /// Why parry has no call that answers a cell's question, where that does not show in an error.
 fn mismatch(cell: &Cell) -> Option<&'static str> {
     let overlaps = cell.placement == Placement::Overlapping;
+    let [field, voxels] = [Family::HeightField, Family::Voxels].map(|family| cell.has(family));
+    let has_pieces = cell.has(Family::Mesh) || cell.has(Family::Compound) || (field && voxels);
     match cell.query {
         Query::Proof => Some("parry gives no proofs"),
         Query::Separation | Query::CastRay if overlaps && cell.has(Family::Mesh) => {
@@ -26,6 +28,12 @@ fn mismatch(cell: &Cell) -> Option<&'static str> {
             Some("parry's `contact` is wrong for a shape in pieces and a half-space")
         }
         Query::SpinningCast if cell.has(Family::HalfSpace) => Some(UNSUPPORTED),
+        // It refuses a convex shape against these grids, and passes over each such piece in silence.
+        Query::Touches | Query::SpinningCast if has_pieces && field => Some(UNSUPPORTED),
+        Query::Within if has_pieces && voxels => Some(UNSUPPORTED),
+        Query::Separation | Query::Clearance if has_pieces && (field || voxels) => Some(UNSUPPORTED),
+        // It panics.
+        Query::Patch if voxels && cell.has(Family::HalfSpace) => Some(UNSUPPORTED),
         Query::BoundingBox if cell.has_composite() || cell.has(Family::HalfSpace) => Some("parry's box is not tight"),
         _ => None,
     }
