@@ -143,10 +143,10 @@ impl<V: Vector> Generated<V> {
             let outward = V::from_fn(|i| f64::from(i == axis) * sense);
             let along = V::from_fn(|i| f64::from(i == (axis + 1) % V::DIM));
             let sheet = V::from_fn(|i| if i == axis { thin } else { 2.0 * half });
-            let walls = match kind {
-                _ if are_meshes && let Some(mesh) = triangles(axis, 2.0 * half) => vec![at(mesh, outward * half)],
-                0 => vec![at(Shape::half_space(-outward).unwrap(), outward * half)],
-                1 => vec![block(outward * (half + thin), sheet)],
+            let walls = match (triangles(axis, 2.0 * half).filter(|_| are_meshes), kind) {
+                (Some(mesh), _) => vec![at(mesh, outward * half)],
+                (None, 0) => vec![at(Shape::half_space(-outward).unwrap(), outward * half)],
+                (None, 1) => vec![block(outward * (half + thin), sheet)],
                 _ => [-half, half].map(|by| block(outward * (half + thin) + along * by, sheet - along * half)).into(),
             };
             add_all(&mut self.world, walls.into_iter().map(|wall| wall.mobility(Mobility::Fixed)));
@@ -293,6 +293,8 @@ fn generated_worlds_in_space_keep_every_invariant() {
 /// Wedges, dead centres and pistons, which only one world in some hundreds has.
 #[test]
 fn the_hardest_worlds_keep_every_invariant() {
-    invariants_hold::<Vec2>([1036, 1129, 1327, 1421, 1443, 2920, 3321, 3771, 4504, 4688, 5253, 5266, 5267, 8277]);
+    invariants_hold::<Vec2>([
+        1036, 1129, 1327, 1421, 1443, 2920, 3321, 3771, 4504, 4688, 5253, 5266, 5267, 8277, 8706, 8865,
+    ]);
     invariants_hold::<Vec3>([138, 1054, 1116, 1158, 1318]);
 }

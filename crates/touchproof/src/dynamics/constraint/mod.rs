@@ -89,15 +89,25 @@ impl<V: Vector> Problem<V> {
         rows.iter().for_each(|row| row.apply(row.impulse, states));
     }
 
-    /// The bodies' kinetic energy, as a multiple of what they had before the constraints acted and could get from a
-    /// drive at this speed. Constraints give no energy of their own, so a solve that ends well above one has gone wrong.
+    /// The bodies' kinetic energy, as a multiple of what they had before the constraints acted and could get from
+    /// springs and a drive at this speed. Constraints give no energy of their own, so a solve that ends well above one has gone wrong.
     pub fn energy_ratio(&self, drive_speed: f64) -> f64 {
-        let (mut before, mut after) = (f64::MIN_POSITIVE, 0.0);
+        let (mut before, mut after) = (f64::MIN_POSITIVE + self.spring_energy(), 0.0);
         for (state, (twist, inverse)) in self.states.iter().zip(&self.free).filter(|(_, body)| body.1.mass > 0.0) {
             before += inverse.doubled_energy(twist) + drive_speed * drive_speed / inverse.mass;
             after += inverse.doubled_energy(&state.twist);
         }
         after / before
+    }
+
+    /// Twice the most energy that the rows of fixed impulse, which are springs, can give.
+    fn spring_energy(&self) -> f64 {
+        let (mut work, mut root) = (0.0, 0.0);
+        for row in self.rows.iter().filter(|row| row.bounds[0] == row.bounds[1] && row.load[0] == row.load[1]) {
+            work += (row.bounds[0] * row.speed_between(row.bodies.map(|body| self.free[body as usize].0))).abs();
+            root += row.bounds[0].abs() * row.inverse_mass(&self.states).sqrt();
+        }
+        2.0 * work + root * root
     }
 
     /// Slows all dynamic bodies alike, which breaks no constraint between them.

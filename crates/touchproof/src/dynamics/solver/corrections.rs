@@ -6,6 +6,7 @@
 use super::body::SolverBody;
 use super::island::{BUDGET, Island};
 use crate::dynamics::body::{BodyMode, Twist};
+use crate::dynamics::contact::DEEP;
 use crate::dynamics::view::View;
 use crate::math::{Vector, larger, smaller};
 
@@ -27,7 +28,9 @@ impl<V: Vector> Island<V> {
         for slot in 0..self.size {
             let body = &bodies[self.places[slot] as usize];
             let wanted = self.problem.states[slot].twist.speed_within(body.core_radius);
-            let excess = wanted / body.room_among_outsiders(view, smaller(wanted, body.max_displacement));
+            let (room, obstacle) = body.room_among_outsiders(view, smaller(wanted, body.max_displacement));
+            self.obstacles.extend(obstacle.filter(|_| body.depth > DEEP));
+            let excess = wanted / room;
             // With extreme inertias a correction can overflow. It is then left out.
             if wanted != 0.0 && (excess > 1.0 || excess.is_nan()) {
                 self.scale_correction(&mut scales, slot, if excess.is_finite() { excess.recip() } else { 0.0 });
@@ -91,9 +94,11 @@ impl<V: Vector> Island<V> {
 }
 
 impl<V: Vector> SolverBody<V> {
-    /// How much of a displacement it has room for among its neighbours that fly or sleep. It has no manifolds with those.
-    fn room_among_outsiders(&self, view: &View<'_, V>, mut distance: f64) -> f64 {
+    /// How much of a displacement it has room for among its neighbours that fly or sleep, and the one that limits it. It has
+    /// no manifolds with those.
+    fn room_among_outsiders(&self, view: &View<'_, V>, mut distance: f64) -> (f64, Option<u32>) {
         let (own, radius) = (view.bodies.record(self.index), view.bodies.trajectory(self.index).radius);
+        let mut obstacle = None;
         for &other in view.broad_phase.neighbours(self.index) {
             let trajectory = view.bodies.trajectory(other);
             if distance > 0.0
@@ -104,13 +109,13 @@ impl<V: Vector> SolverBody<V> {
             {
                 let (theirs, origin) = (view.bodies.record(other), self.state.center);
                 let (a, b) = (own.placed(&self.state, origin), theirs.placed(&view.state(other), origin));
-                if a.within(&b, distance) {
-                    let thickness = smaller(own.thickness, theirs.thickness);
-                    distance = smaller(distance, larger(a.separation(&b).distance + SUNK * thickness, 0.0));
+                let room = || larger(a.separation(&b).distance + SUNK * smaller(own.thickness, theirs.thickness), 0.0);
+                if let Some(room) = a.within(&b, distance).then(room).filter(|&room| room < distance) {
+                    (distance, obstacle) = (room, Some(other));
                 }
             }
         }
-        distance
+        (distance, obstacle)
     }
 
     /// Keeps its correction from carrying it far into a neighbour whose unlisted points are this far off. Each of the two

@@ -53,7 +53,7 @@ pub(super) struct Island<V: Vector> {
     pub joints: Vec<IslandJoint<V>>,
     /// The fastest that a kinematic body moves any of its contacts or joints.
     pub driver_speed: f64,
-    /// The same for a conveyor, a motor or a spring, none of which can jam.
+    /// The same for a conveyor or a motor, neither of which can jam.
     pub drive_speed: f64,
     /// Whether a contact takes energy, and whether one must not.
     pub has_lossy_contact: bool,
@@ -70,6 +70,8 @@ pub(super) struct Island<V: Vector> {
     pub newton_pause: u32,
     /// If its constraints are proved infeasible: the places of the bodies to blame.
     pub jammed: Vec<u32>,
+    /// The indices of the bodies outside the solver that keep a deep one from being corrected.
+    pub obstacles: Vec<u32>,
 }
 
 impl<V: Vector> Island<V> {
@@ -81,6 +83,7 @@ impl<V: Vector> Island<V> {
         self.row_sources.clear();
         self.joints.clear();
         self.jammed.clear();
+        self.obstacles.clear();
         (self.size, self.driver_speed, self.drive_speed) = (members.len(), 0.0, 0.0);
         (self.has_lossy_contact, self.has_elastic_contact, self.has_corrections) = (false, false, false);
         (self.joint_error, self.safe_step) = (0.0, f64::INFINITY);

@@ -100,6 +100,7 @@ impl<V: Vector> ContactSolver<V> {
         if !island.joints.is_empty() {
             island.store_joints(view, &mut self.bodies, &mut self.joint_loads, self.step);
         }
+        self.obstacles.extend(&island.obstacles);
         self.safe_step = smaller(self.safe_step, island.safe_step);
         island.members().iter().for_each(|&place| self.update_touching(view, reports, place as usize));
         sleep::update_sleep(view, &mut self.bodies, island.members(), self.step);

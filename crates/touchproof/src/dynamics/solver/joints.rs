@@ -104,7 +104,7 @@ impl<V: Vector> Island<V> {
             self.problem.rows.push(row);
             self.row_sources.push(RowSource { role: RowRole::Rigid, slot, error });
         });
-        if record.joint.motor_force + record.joint.stiffness > 0.0 {
+        if record.joint.motor_force > 0.0 {
             self.drive_speed = larger(self.drive_speed, frequency * reach);
         }
         self.add_drives(record, &geometry, (slots, before), interval);

@@ -57,6 +57,7 @@ pub(super) struct ContactSolver<V: Vector> {
     joint_loads: Vec<JointLoad<V>>,
     /// The bodies of the islands that are jammed.
     jammed: Vec<u32>,
+    obstacles: Vec<u32>,
 }
 
 impl<V: Vector> ContactSolver<V> {
@@ -138,6 +139,11 @@ impl<V: Vector> ContactSolver<V> {
     /// The bodies that the latest step proved to be jammed.
     pub fn jammed(&self) -> &[u32] {
         &self.jammed
+    }
+
+    /// One of the bodies that fly or sleep, and kept the latest step from correcting a deep overlap.
+    pub fn pop_obstacle(&mut self) -> Option<u32> {
+        self.obstacles.pop()
     }
 
     pub fn joint_loads(&self) -> &[JointLoad<V>] {

@@ -64,12 +64,7 @@ impl<V: Vector> World<V> {
     /// impacts. Another of its points may be striking, though, and that impact comes first.
     fn settle_pair(&mut self, pair: [u32; 2], approach: Approach, may_strike: bool) -> Result<(), Failure> {
         if !(may_strike && approach.max_closing > 2.0 * approach.closing.abs() && self.collide(pair, false)?) {
-            for index in pair {
-                self.wake(index);
-                if self.bodies.mode(index) == BodyMode::Ballistic {
-                    self.settle(index, approach.speed);
-                }
-            }
+            pair.into_iter().for_each(|index| self.hand_to_solver(index, approach.speed));
         }
         Ok(())
     }

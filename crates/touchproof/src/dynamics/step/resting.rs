@@ -35,6 +35,9 @@ impl<V: Vector> World<V> {
             self.schedule.set_next_step(end);
         }
         self.apply_joint_loads();
+        while let Some(index) = self.contacts.pop_obstacle() {
+            self.hand_to_solver(index, 0.0);
+        }
         if self.contacts.jammed().is_empty() {
             return Ok(());
         }
@@ -93,6 +96,14 @@ impl<V: Vector> World<V> {
         self.launch(index, &view!(self).state(index), self.bodies.trajectory(index).acceleration);
         self.start_stepping(index, sliding_speed, false);
         self.predict_all(index);
+    }
+
+    /// Makes any dynamic body a stepped one.
+    pub(super) fn hand_to_solver(&mut self, index: u32, sliding_speed: f64) {
+        self.wake(index);
+        if self.bodies.mode(index) == BodyMode::Ballistic {
+            self.settle(index, sliding_speed);
+        }
     }
 
     /// Raises a stepped body's rate to what its present motion needs.
