@@ -68,9 +68,11 @@ fn run(run: &mut Run) -> Result<()> {
     let swings: &[Measure] = &[SWING_DRIFT, STRETCH];
     let rows = [
         ("double pendulum", pendulum.clone(), swings),
+        ("double pendulum, coarse", with(pendulum.clone(), Some(1e-2), None), swings),
         ("double pendulum, fine peers", with(pendulum, None, Some(FINE)), swings),
         ("chain of 20", heavy(20), swings),
         ("chain of 20, fine peers", with(heavy(20), None, Some(FINE)), swings),
+        ("chain of 200", heavy(200), swings),
         ("10 rag dolls", with(rag_dolls(10), Some(1e-2), None), &[STRETCH]),
         ("100 rag dolls", with(rag_dolls(100), Some(1e-2), None), &[STRETCH]),
     ];
