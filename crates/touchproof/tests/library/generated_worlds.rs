@@ -294,7 +294,7 @@ fn generated_worlds_in_space_keep_every_invariant() {
 #[test]
 fn the_hardest_worlds_keep_every_invariant() {
     invariants_hold::<Vec2>([
-        1036, 1129, 1327, 1421, 1443, 2920, 3321, 3771, 4504, 4688, 5253, 5266, 5267, 8277, 8706, 8865,
+        1036, 1129, 1327, 1421, 1443, 2920, 3321, 3771, 4504, 4688, 5253, 5266, 5267, 8277, 8706, 8865, 13509,
     ]);
     invariants_hold::<Vec3>([138, 1054, 1116, 1158, 1318]);
 }

@@ -177,7 +177,7 @@ fn piles<V: Vector>(record: &mut Record) {
 
 #[test]
 fn piles_that_settle() {
-    let records = assert_golden([piles::<Vec2>, piles::<Vec3>], [0x5c3e1dea49b3bc87, 0x6828dda038e0cf49]);
+    let records = assert_golden([piles::<Vec2>, piles::<Vec3>], [0xb84cc48dbb5d9e78, 0x6828dda038e0cf49]);
     assert!(records.iter().all(|record| record.sleepers > 0 && record.events[2] > 0));
 }
 

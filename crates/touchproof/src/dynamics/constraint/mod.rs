@@ -181,6 +181,12 @@ impl<V: Vector> Problem<V> {
         work / (speed * nets.iter().zip(&self.free).map(magnitude).sum::<f64>())
     }
 
+    /// Whether a moving kinematic body is among the most loaded.
+    pub fn loads_a_driver(&self) -> bool {
+        let mut loaded = self.most_loaded_bodies().map(|body| &self.free[body as usize]);
+        loaded.any(|(twist, inverse)| inverse.mass == 0.0 && twist.speed_within(1.0) > 0.0)
+    }
+
     /// The bodies that bear a good share of the largest impulse.
     pub fn most_loaded_bodies(&self) -> impl Iterator<Item = u32> {
         let contacts = self.contacts.iter().map(|contact| (contact.bodies, contact.impulse.dot(contact.normal)));

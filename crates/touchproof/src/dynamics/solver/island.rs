@@ -172,7 +172,8 @@ impl<V: Vector> Island<V> {
         if !self.problem.solve_newton(tolerance, NEWTON_STEPS, self.driver_speed > 0.0) {
             Outcome::Rough
         } else if self.driver_speed > 0.0 && self.problem.is_infeasible(self.driver_speed) {
-            Outcome::Jammed
+            // Joints can ask for more than the contacts allow within one step. Unless a driver bears the load, that is no jam.
+            if self.problem.loads_a_driver() { Outcome::Jammed } else { Outcome::Rough }
         } else {
             Outcome::Converged
         }
