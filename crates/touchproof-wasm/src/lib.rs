@@ -1,7 +1,7 @@
 //! The WebAssembly module of the npm package in `js/`. Its exports are private to that package.
 //!
-//! No export takes a pointer. JavaScript writes a call's [arguments](arguments::Arguments) into buffers that the module
-//! owns, and reads the [answer](answer::Answer) from others. So there is no `unsafe` block, and no generated glue.
+//! No export takes a pointer. JavaScript writes a call's arguments into buffers that the module
+//! owns, and reads the answer from others. So there is no `unsafe` block, and no generated glue.
 
 // For any other target the crate is empty, and only clippy reads it.
 #![cfg(any(target_arch = "wasm32", clippy))]
