@@ -352,6 +352,34 @@ fn a_growing_shape_leaves_rounded_parts_where_its_points_do() {
 }
 
 #[test]
+fn a_ball_covers_a_point_within_rounding_of_its_surface_exactly_if_it_touches_it() {
+    let (rng, point) = (&mut Rng::with_seed(1), d3::Shape::ball(0.0).unwrap());
+    for _ in 0..500 {
+        let [center, place] = [(); 2].map(|()| random_vector::<Vec3>(rng, 1.0) * (1.0 + rng.f64()));
+        let (distance, point) = ((place - center).length(), point.at(Pose::from_position(place).unwrap()));
+        for radius in [distance.next_down(), distance.next_up()] {
+            let ball = d3::Shape::ball(radius).unwrap();
+            let ball = ball.at(Pose::from_position(center).unwrap());
+            assert_eq!(ball.covers(&point), ball.touches(&point), "{center:?} {place:?} {radius}");
+        }
+    }
+}
+
+#[test]
+fn faces_that_cross_at_a_slight_angle_leave_the_volume_accurate() -> Result<(), touchproof::Error> {
+    let (rng, slab, block) =
+        (&mut Rng::with_seed(1), Soup::block([3.0, 3.0, 1.0], 1).shape(), Soup::block([1.0; 3], 1).shape());
+    for tilt in [1e-5, 1e-7, 1e-9, 1e-11] {
+        // The block's top and bottom each stick out of the slab as a wedge, whose volume is the tilt.
+        let (whole, (sin, cos)) = (random_pose(rng, Vec3::new(0.1, 0.1, 0.1)), f64::sin_cos(tilt / 2.0));
+        let tilted = d3::Pose::new([0.3, 0.2, 0.0], [sin, 0.0, 0.0, cos])?;
+        let volume = slab.at(whole).shared_region(&block.at(whole.compose(&tilted)?)).unwrap().volume;
+        assert!((volume - (8.0 - 2.0 * tilt)).abs() < 1e-11 + 4.0 * tilt * tilt, "{tilt}: {volume}");
+    }
+    Ok(())
+}
+
+#[test]
 fn curved_solids_are_decided_up_to_tangency() -> Result<(), touchproof::Error> {
     let (pin, cone, egg) =
         (d3::Shape::cylinder(1.0, 1.0)?, d3::Shape::cone(1.0, 1.0)?, d3::Shape::ellipsoid([0.5, 0.5, 1.0])?);
