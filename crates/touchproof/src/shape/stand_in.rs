@@ -178,3 +178,23 @@ fn pyramid<V: Vector>(&HalfSpace { normal, .. }: &HalfSpace<V>, span: f64) -> Ve
     });
     base.chain([-normal]).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Fit, RoundPatch};
+    use crate::math::Pose;
+    use crate::shape::Shape;
+
+    #[test]
+    fn the_points_within_a_patch_are_exactly_in_its_quadric() {
+        let shape = Shape::ellipsoid([0.3, 0.7, 1.1]).unwrap();
+        let quadric = shape.0.as_convex().and_then(|convex| convex.core.as_quadric()).unwrap();
+        let mut patches = Vec::from_iter(RoundPatch::all(quadric));
+        for _ in 0..5 {
+            patches = patches.iter().flat_map(|patch| patch.halves()).collect();
+        }
+        for point in patches.iter().flat_map(|patch| patch.points(quadric, Fit::Within)) {
+            assert!(shape.at(Pose::IDENTITY).contains(point), "{point:?}");
+        }
+    }
+}

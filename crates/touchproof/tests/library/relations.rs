@@ -395,6 +395,10 @@ fn curved_solids_are_decided_up_to_tangency() -> Result<(), touchproof::Error> {
     let beside = |x: f64| drum.at(Pose::IDENTITY).relation(&at(&pin, [0.6 * x, 0.8 * x, 2.0]));
     assert_eq!([1.0 - 1e-8, 1.0 + 1e-8].map(|x| beside(x).a_covers_b), [Some(true), Some(false)]);
     assert_eq!([3.0 - 1e-8, 3.0 + 1e-8].map(|x| beside(x).overlapping), [Some(true), Some(false)]);
+    let around_rim =
+        |radius: f64| d3::Shape::cylinder(2.0, radius).unwrap().at(Pose::IDENTITY).relation(&at(&cone, [0.0; 3]));
+    assert_eq!([1.0 + 1e-8, 1.0 - 1e-8].map(|radius| around_rim(radius).a_covers_b), [Some(true), Some(false)]);
+    assert_ne!(around_rim(1.0).a_covers_b, Some(false));
     Ok(())
 }
 

@@ -127,13 +127,22 @@ fn covers_quadric<V: Vector>(outer: &PlacedPart<'_, V>, inner: &PlacedPart<'_, V
     if is_same || part_covers(outer, &inner.replaced(&shape.quadric_box()?)) == Some(true) {
         return Some(true);
     }
+    // Along a whole rim at tangency every point is a tie, which would take long integers. So floats say what is outside a
+    // round part, where they have a closed form.
+    let convex = outer.shape.as_convex()?;
+    let pair = ConvexPair::new(outer.piece(convex), inner.piece(shape));
+    let is_surely_out = |point: V| {
+        let local = pair.b_in_a.apply(point);
+        let height = if own.is_some() { convex.core.excess(local, 0.0) } else { convex.core.signed_distance(local) };
+        (outer.is_round() && height.is_finite()).then_some(height - convex.radius > 4.0 * pair.error_bound)
+    };
     let (mut patches, mut verdict) = (VecDeque::from(RoundPatch::all(quadric)), Some(true));
     for _ in 0..MOST_PATCHES {
         let Some(patch) = patches.pop_front() else { return verdict };
-        let is_held = |fit: Fit| patch.points(quadric, fit).all(|point| holds(outer, inner, point));
-        if is_held(Fit::Around) {
+        let (points, is_held) = (|fit: Fit| patch.points(quadric, fit), |point: V| holds(outer, inner, point));
+        if !points(Fit::Around).any(|point| is_surely_out(point) == Some(true)) && points(Fit::Around).all(is_held) {
             continue;
-        } else if !is_held(Fit::Within) {
+        } else if points(Fit::Within).any(|point| is_surely_out(point).unwrap_or_else(|| !is_held(point))) {
             return Some(false);
         } else if patch.bulge() < TANGENCY {
             verdict = None;
