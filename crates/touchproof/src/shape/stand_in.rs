@@ -182,12 +182,12 @@ fn pyramid<V: Vector>(&HalfSpace { normal, .. }: &HalfSpace<V>, span: f64) -> Ve
 #[cfg(test)]
 mod tests {
     use super::{Fit, RoundPatch};
-    use crate::math::Pose;
+    use crate::math::{Pose, Vec3};
     use crate::shape::Shape;
 
     #[test]
     fn the_points_within_a_patch_are_exactly_in_its_quadric() {
-        let shape = Shape::ellipsoid([0.3, 0.7, 1.1]).unwrap();
+        let shape = Shape::<Vec3>::ellipsoid([0.3, 0.7, 1.1]).unwrap();
         let quadric = shape.0.as_convex().and_then(|convex| convex.core.as_quadric()).unwrap();
         let mut patches = Vec::from_iter(RoundPatch::all(quadric));
         for _ in 0..5 {
