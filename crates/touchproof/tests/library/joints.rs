@@ -282,6 +282,35 @@ fn a_rod_of_another_length_moves_its_body_without_throwing_it() {
     assert!((world.joint(rod).unwrap().position - 2.0).abs() < 1e-6);
 }
 
+fn unmet_joints_close_without_gravity<V: Vector>() {
+    for drift in [0.0, 1e-9] {
+        let mut world = World::<V>::default();
+        let places = [0.0, 1.0, 5.0, 9.0].map(|x| sideways::<V>(x, 0.0));
+        let [a, b, turned, pinned] =
+            places.map(|place| add(&mut world, ball(place, 0.2).velocity(upright::<V>(0.0, drift))));
+        let rod = world.add_joint(Joint::distance(a, b, places[0], places[1]).limits(2.0, 2.0)).unwrap();
+        let stop = world.add_joint(hinge(turned, None, places[2]).limits(1.0, 2.0)).unwrap();
+        let mut pin = hinge(pinned, None, places[3]);
+        pin.anchors[1] = sideways(10.0, 0.0);
+        world.add_joint(pin).unwrap();
+
+        world.advance(1.0).unwrap();
+        assert!((world.joint(rod).unwrap().position - 2.0).abs() < 1e-6);
+        assert!((world.joint(stop).unwrap().position - 1.0).abs() < 1e-6);
+        assert!((world.body(pinned).unwrap().center_of_mass() - pin.anchors[1]).length() < 1e-6);
+        assert!(world.bodies().all(|(_, body)| body.velocity().length() < 1e-6));
+        // Once they are met, the steps grow long again.
+        world.set_event_limit(Some(10_000));
+        world.advance(1e4).unwrap();
+    }
+}
+
+#[test]
+fn unmet_joints_close_without_gravity_in_both_dimensions() {
+    unmet_joints_close_without_gravity::<Vec2>();
+    unmet_joints_close_without_gravity::<Vec3>();
+}
+
 #[test]
 fn bad_joints_are_refused() {
     let mut world = World::<Vec3>::default();

@@ -2,8 +2,14 @@
 
 use super::{JointGeometry, JointKind, JointRecord, Placement};
 use crate::dynamics::body::Twist;
+use crate::dynamics::constraint::Row;
 use crate::dynamics::view::View;
 use crate::math::{Angular, Vector, larger};
+
+/// Where no force sets a scale of time, bodies are moved into an unmet joint by this many steps in a unit of time.
+const ASSEMBLY_RATE: f64 = 1000.0;
+/// A joint at rest is met if its error is within this.
+const MET: f64 = 1e-9;
 
 impl<V: Vector> JointRecord<V> {
     fn dynamic_sides<'a>(&'a self, view: &'a View<'_, V>) -> impl Iterator<Item = (usize, u32)> + 'a {
@@ -47,7 +53,20 @@ impl<V: Vector> JointRecord<V> {
         let geometry = self.geometry(&Placement::of_pair(view, self.bodies));
         let twists = self.bodies.map(|body| body.map_or_else(Twist::default, |index| view.state(index).twist()));
         let reach = self.reach(view, &geometry);
-        let frequency = larger(self.natural_frequency(view, reach, geometry.arms), self.swing_rate(reach, twists));
-        frequency / view.settings.swing_in_a_step(is_conservative && !self.is_lossy())
+        let (natural, swing) = (self.natural_frequency(view, reach, geometry.arms), self.swing_rate(reach, twists));
+        let rate = larger(natural, swing) / view.settings.swing_in_a_step(is_conservative && !self.is_lossy());
+        // Between steps a joint is off by the square of the angle that it swings in one.
+        let explained = if swing > 0.0 { view.settings.swing_in_a_step(false).powi(2) } else { MET };
+        if natural == 0.0 && self.error(&geometry, reach) > explained { larger(rate, ASSEMBLY_RATE) } else { rate }
+    }
+
+    /// How far it is from being met, as an angle or a share of its reach.
+    fn error(&self, geometry: &JointGeometry<V>, reach: f64) -> f64 {
+        let mut worst = 0.0;
+        self.rigid_rows(geometry, |_, row, value| {
+            let error = if row.bounds == Row::<V>::PUSH { -value } else { value.abs() };
+            worst = larger(worst, error / if row.linear == V::ZERO { 1.0 } else { reach });
+        });
+        worst
     }
 }

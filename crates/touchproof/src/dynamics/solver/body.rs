@@ -221,10 +221,12 @@ impl<V: Vector> SolverBody<V> {
         StepResult { mode, state, acceleration, resting, by_torque, by_damping }
     }
 
-    /// The rate at most halves from step to step, and does not fall while an overlap of a weightless body is being corrected.
+    /// The rate at most halves from step to step, and does not fall while a weightless body's position is being corrected.
     fn next_rate(&self, own_need: f64) -> f64 {
         let (need, old) = (larger(own_need, self.joint_rate), self.resting.step_rate);
-        let is_correcting = self.correction.velocity != V::ZERO && self.free.velocity == self.before.velocity;
+        let is_turned = self.is_jointed && self.correction.spin != V::Spin::default();
+        let is_correcting =
+            (self.correction.velocity != V::ZERO || is_turned) && self.free.velocity == self.before.velocity;
         if self.is_conservative && need > old {
             RATE_HEADROOM * need
         } else if self.is_jammed || is_correcting || (self.is_conservative && need > old / RATE_EXCESS) {
