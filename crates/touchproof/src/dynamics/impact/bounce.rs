@@ -26,7 +26,7 @@ pub struct Bounce<V: Vector> {
 ///
 /// `restitution` applies unless a body has its own, and there is friction only if one has its own. At restitution 1
 /// without friction, momentum, angular momentum and energy are conserved to round-off, counting what a fixed body
-/// takes.
+/// takes. Sensors, groups, one-way platforms and conveyors are rules of a [`World`](crate::World), and play no part here.
 ///
 /// ```
 /// use touchproof::d2::{Body, Pose, Shape};

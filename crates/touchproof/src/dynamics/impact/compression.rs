@@ -73,10 +73,8 @@ impl<V: Vector> ActiveSet<'_, V> {
     /// Adds Coulomb friction to the impulses on trial, by Gauss-Seidel. With `also_normal`, their parts along the
     /// normals are adjusted too, so that the points stop closing.
     pub fn add_friction(&mut self, also_normal: bool) {
-        let fastest =
-            self.active.iter().map(|&i| self.points[i].relative_velocity(self.bodies).norm_l1()).fold(0.0, larger);
         let threshold = self.active.iter().map(|&i| self.points[i].speed_threshold).fold(f64::INFINITY, f64::min);
-        let tolerance = larger(FRICTION_CONVERGED * fastest, THRESHOLD_FRACTION * threshold);
+        let tolerance = larger(FRICTION_CONVERGED * self.speed(), THRESHOLD_FRACTION * threshold);
         for _ in 0..FRICTION_ITERATIONS {
             let mut change: f64 = 0.0;
             for &index in self.active {

@@ -101,19 +101,19 @@ impl<V: Vector> Reflections<V> {
     /// If no motion keeps all the points from closing under the kinematic bodies, the bodies that prove it.
     pub fn crushed_bodies(&mut self) -> Option<Vec<usize>> {
         let driven = |body: &ImpactBody<V>| if body.inverse_inertia.mass > 0.0 { Twist::default() } else { body.twist };
+        let speeds = self.points.iter().map(|point| driven(&self.bodies[point.bodies[1]]).at(point.arms[1]).length());
+        let speed = Some(speeds.fold(0.0, larger)).filter(|&speed| speed > 0.0)?;
         self.problem.start(&self.bodies, &driven, &self.rows, &|_| 0.0);
         self.points.iter().for_each(|point| self.problem.add_point(point, 0.0, V::ZERO));
-        let speeds = self.points.iter().map(|point| driven(&self.bodies[point.bodies[1]]).at(point.arms[1]).length());
-        self.prove_infeasible(speeds.fold(0.0, larger))
+        self.prove_infeasible(speed)
     }
 
     fn prove_infeasible(&mut self, speed: f64) -> Option<Vec<usize>> {
         // A proof needs no more accuracy than this, and rounding would keep the solve from more.
         const LOOSER: f64 = 1e4;
         let problem = &mut self.problem;
-        let is_proved = speed > 0.0
-            && (problem.solve_directly(LOOSER * speed, true) && problem.is_infeasible(speed)
-                || problem.leverage(speed) > MAX_LEVERAGE);
+        let is_proved = problem.solve_directly(LOOSER * speed, true) && problem.is_infeasible(speed)
+            || problem.leverage(speed) > MAX_LEVERAGE;
         is_proved.then(|| self.problem.most_loaded_bodies().map(|body| body as usize).collect())
     }
 }

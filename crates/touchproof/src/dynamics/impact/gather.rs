@@ -33,7 +33,7 @@ impl<V: Vector> ImpactSolver<V> {
     fn push_member(&mut self, view: &View<'_, V>, index: u32) -> usize {
         let (state, place, mode) = (view.observed_state(index), self.members.len(), view.bodies.mode(index));
         let is_jointed = mode.is_dynamic() && !view.joints.of_body(index).is_empty();
-        self.members.push(ImpactMember { index, state, is_complete: false, is_struck: false, is_jointed });
+        self.members.push(ImpactMember { index, state, is_complete: false, is_struck: false });
         self.reflections.bodies.push(ImpactBody {
             twist: state.twist(),
             inverse_inertia: view.bodies.record(index).body.inertia.inverse(&state.rotation),
@@ -58,13 +58,7 @@ impl<V: Vector> ImpactSolver<V> {
                     Some(body) => self.place_of(body).unwrap_or_else(|| self.push_member(view, body)) as u32,
                     None => *world.get_or_insert_with(|| {
                         let state = BodyState::default();
-                        self.members.push(ImpactMember {
-                            index: WORLD,
-                            state,
-                            is_complete: true,
-                            is_struck: false,
-                            is_jointed: false,
-                        });
+                        self.members.push(ImpactMember { index: WORLD, state, is_complete: true, is_struck: false });
                         self.reflections.bodies.push(ImpactBody::default());
                         self.members.len() as u32 - 1
                     }),

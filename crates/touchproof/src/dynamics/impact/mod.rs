@@ -81,7 +81,6 @@ pub(super) struct ImpactMember<V: Vector> {
     pub is_complete: bool,
     /// Whether it is dynamic and has received an impulse.
     pub is_struck: bool,
-    pub is_jointed: bool,
 }
 
 /// The latest impact. Nothing in it affects the next one.
@@ -217,6 +216,10 @@ impl<V: Vector> ImpactSolver<V> {
 
     pub fn members(&self) -> &[ImpactMember<V>] {
         &self.members
+    }
+
+    pub fn is_jointed(&self, place: usize) -> bool {
+        self.reflections.bodies[place].is_jointed
     }
 
     #[inline]

@@ -170,12 +170,12 @@ impl<V: Vector> World<V> {
     #[cold]
     fn leave_impact_to_step(&mut self, speed: f64) {
         let mut thickness = f64::INFINITY;
-        let is_held = |member: &ImpactMember<V>| {
-            member.is_complete && member.is_jointed && self.bodies.mode(member.index) == BodyMode::Stepped
+        let is_held = |place: usize, member: &ImpactMember<V>| {
+            member.is_complete && self.impacts.is_jointed(place) && self.bodies.mode(member.index) == BodyMode::Stepped
         };
-        let members: Vec<_> =
-            self.impacts.members().iter().copied().filter(|member| member.is_struck || is_held(member)).collect();
-        for member in members {
+        let members = self.impacts.members().iter().copied().enumerate();
+        let members: Vec<_> = members.filter(|(place, member)| member.is_struck || is_held(*place, member)).collect();
+        for (_, member) in members {
             thickness = thickness.min(self.bodies.record(member.index).thickness);
             let is_weightless = self.bodies.record(member.index).free_acceleration(self.settings.gravity()) == V::ZERO;
             let speed = if is_weightless { speed } else { 0.0 };
