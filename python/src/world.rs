@@ -238,6 +238,14 @@ impl World {
         (events, arrived, stall).into_bound_py_any(py)
     }
 
+    fn clock_remainder(&self) -> f64 {
+        self.inner.clock_remainder()
+    }
+
+    fn set_clock_remainder(&mut self, remainder: f64) {
+        self.inner.set_clock_remainder(remainder);
+    }
+
     fn snapshot<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u64>> {
         self.inner.snapshot().into_pyarray(py)
     }

@@ -59,6 +59,17 @@ def test_a_pickled_or_written_world_goes_on_bit_for_bit(name):
     assert world._repr_svg_().count("<svg") == 1
 
 
+def test_a_written_world_keeps_the_round_off_of_its_clock():
+    world = World([Body(Shape.ball(1).at(), velocity=[1, 0, 0])])
+    copies = []
+    for _ in range(60):
+        copies.append(World.from_dict(world.to_dict()))
+        for each in [world, *copies]:
+            each.advance(1 / 60)
+        assert {each.time for each in copies} == {world.time}
+    assert world.time == 1
+
+
 def test_bounce_and_bodies():
     a, b = Body(DISC, velocity=[1, 0], mass=1), Body(DISC.at([0.5, 0]), mass=1)
     after = tp.bounce(a, b)

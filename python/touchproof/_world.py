@@ -59,8 +59,6 @@ class World(Keyed[Body]):
         self._core = _core.World(pull, *laws, (*resistances, number(accuracy, "accuracy")))
         self._is_settled = gravity is not None or dimension is not None
         self._described: dict[Key, tuple[Shape, dict[str, Any]]] = {}
-        # What rounding has kept back from the sum of the durations, so that sixty sixtieths make one.
-        self._owed = 0.0
         self._has_run = False
         self._next_joint = 0
         self._fill(bodies)
@@ -290,10 +288,11 @@ class World(Keyed[Body]):
 
     def advance(self, duration: float, *, events: bool = True, threads: int | None = None) -> list[Event]:
         """Moves on by `duration`. See `advance_to`."""
-        terms = [self.time, self._owed, number(duration, "duration")]
+        # The clock keeps what rounding drops from the sum of the durations, so that sixty sixtieths make one.
+        terms = [self.time, self._core.clock_remainder(), number(duration, "duration")]
         time = max(math.fsum(terms), self.time)
         happened = self.advance_to(time, events=events, threads=threads)
-        self._owed = math.fsum([*terms, -time])
+        self._core.set_clock_remainder(math.fsum([*terms, -time]))
         return happened
 
     def advance_to(self, time: float, *, events: bool = True, threads: int | None = None) -> list[Event]:
@@ -311,7 +310,7 @@ class World(Keyed[Body]):
         happened: list[Event] = []
         while not arrived:
             found, arrived, stall = self._core.run(time, bool(events), most_threads)
-            self._has_run, self._owed = True, 0.0
+            self._has_run = True
             happened += [EVENT_TYPES[kind](*fields) for kind, *fields in found]
             if stall is not None:
                 raise StallError(self.time, *stall, happened)
@@ -345,7 +344,7 @@ class World(Keyed[Body]):
 
     def __getstate__(self) -> tuple[Any, ...]:
         bodies = {key: self[key] for key in sorted(self, key=self._indices.__getitem__)}
-        rest = self._is_settled, self._owed, self._has_run, self._next_key, self._next_joint
+        rest = self._is_settled, self._has_run, self._next_key, self._next_joint
         return self._core.laws(), bodies, dict(self.joints), list(self), self._core.snapshot(), rest
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
@@ -355,7 +354,7 @@ class World(Keyed[Body]):
         World.__init__(self, bodies, joints=joints, **laws)
         self._core.restore(snapshot)
         self._indices = {key: self._indices[key] for key in order}
-        self._is_settled, self._owed, self._has_run, self._next_key, self._next_joint = rest
+        self._is_settled, self._has_run, self._next_key, self._next_joint = rest
 
     def __repr__(self) -> str:
         return f"<{self.dimension}D World of {len(self)} bodies at time {self.time:g}>"

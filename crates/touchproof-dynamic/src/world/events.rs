@@ -97,6 +97,16 @@ impl World {
         self.ended(outcome, duration > 0.0)
     }
 
+    /// What rounding has dropped from the sum of the durations.
+    pub fn clock_remainder(&self) -> f64 {
+        each!(&self.inner, world => world.clock_remainder())
+    }
+
+    /// For a caller that adds up durations itself, and uses [`advance_while`](Self::advance_while).
+    pub fn set_clock_remainder(&mut self, remainder: f64) {
+        each!(&mut self.inner, world => world.set_clock_remainder(remainder));
+    }
+
     /// Moves on until the clock shows a time, or `goes_on` is false. See [`touchproof::World::advance_while`].
     pub fn advance_while(
         &mut self,

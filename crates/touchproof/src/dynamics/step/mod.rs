@@ -60,6 +60,18 @@ impl<V: Vector> World<V> {
         Ok(events)
     }
 
+    /// What rounding has dropped from the sum of the durations. It is for a binding that adds them up itself, so that it
+    /// can interrupt an advance, and a snapshot holds it.
+    #[doc(hidden)]
+    pub fn clock_remainder(&self) -> f64 {
+        self.clock.remainder()
+    }
+
+    #[doc(hidden)]
+    pub fn set_clock_remainder(&mut self, remainder: f64) {
+        self.clock.set_remainder(remainder);
+    }
+
     /// Moves on until the clock shows `time`, and reports each event as it happens.
     ///
     /// If `report` breaks, the world stops at that instant, once the other events of the same impact are reported.
