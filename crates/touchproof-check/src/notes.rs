@@ -1,9 +1,9 @@
 //! What files say beside their shapes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use touchproof_io::{FileOptions, FileParts, Unit};
+use touchproof_io::{FileOptions, FileParts, Loader, Unit};
 
 use super::parts::Remark;
 
@@ -12,6 +12,8 @@ pub struct FileNotes {
     pub remarks: Vec<Remark>,
     pub has_unsplit_shells: bool,
     units: Vec<(String, Option<Unit>)>,
+    /// The shapes that scenes take from files. Only the scene can convert them, since it places them too.
+    units_in_scenes: Vec<(String, Unit)>,
 }
 
 impl FileNotes {
@@ -37,6 +39,13 @@ impl FileNotes {
         }
     }
 
+    /// Takes in what a scene's loader knows of the files that it names.
+    pub fn add_scene(&mut self, scene: &Path, loader: &Loader) {
+        loader.warnings().into_iter().for_each(|(file, warning)| self.note(file, warning));
+        let named = |(unit, file): &(Unit, PathBuf)| (format!("{}: {}", scene.display(), file.display()), *unit);
+        self.units_in_scenes.extend(loader.units().iter().map(named));
+    }
+
     /// The unit of the report, if it is known. Files in unlike units are refused unless one is `wanted`.
     pub fn settle_unit(&mut self, wanted: Option<Unit>) -> Result<Option<Unit>> {
         let mut stated = self.units.iter().filter_map(|(file, unit)| Some((file, (*unit)?)));
@@ -46,7 +55,13 @@ impl FileNotes {
         {
             bail!("{file} is in {unit} but {other_file} is in {other}; convert them, as with `--unit mm`");
         }
-        let Some(settled) = wanted.or(first.map(|first| first.1)) else { return Ok(None) };
+        let settled = wanted.or(first.map(|first| first.1));
+        let needed = settled.or(self.units_in_scenes.first().map(|first| first.1));
+        let unlike = self.units_in_scenes.iter().find(|named| Some(named.1) != needed);
+        if let Some(((file, unit), needed)) = unlike.zip(needed) {
+            bail!("{file} is in {unit}, but other lengths are in {needed}; give its shape \"unit\": \"{needed}\"");
+        }
+        let Some(settled) = needed else { return Ok(None) };
         for (file, unit) in self.units.iter().filter(|file| file.1 != Some(settled)) {
             let remark = match unit {
                 Some(unit) => format!("converted from its unit, {unit}"),

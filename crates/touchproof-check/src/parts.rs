@@ -125,7 +125,7 @@ impl Inputs {
                 None => Source::objects(path, &mut shared, options, &mut notes)?,
             };
             files.extend(own.files_read().map(Path::to_owned));
-            own.warnings().into_iter().for_each(|(file, warning)| notes.note(file, warning));
+            notes.add_scene(path, &own);
             if let Some(first) = sources.first().filter(|first| first.dimension != source.dimension) {
                 let [flat, solid] = if first.dimension == Dimension::Two { [first, &source] } else { [&source, first] };
                 bail!("{} is 2D but {} is 3D", flat.path.display(), solid.path.display());

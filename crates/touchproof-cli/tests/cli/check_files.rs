@@ -32,8 +32,10 @@ fn one_plain_part_is_not_called_clear_and_is_no_error() {
 fn units_are_stated_converted_and_never_mixed() {
     let square = |left: u32, side: u32| format!("<rect x='{left}' width='{side}' height='{side}'/>");
     let (metric, imperial) = (drawing("width='100mm'", &square(0, 20)), drawing("width='100in'", &square(1, 1)));
-    let (_folder, check) =
-        in_folder(&[("a.svg", &metric), ("b.svg", &imperial), ("c.svg", &drawing("", &square(30, 1)))]);
+    let (plain, scene) = (drawing("", &square(30, 1)), r#"{"bodies": [{"type": "polygon", "file": "b.svg"}]}"#);
+    let (_folder, check) = in_folder(&[("a.svg", &metric), ("b.svg", &imperial), ("c.svg", &plain), ("d.json", scene)]);
+    assert!(check("a.svg d.json").stderr.contains("b.svg is in in, but other lengths are in mm"));
+    assert_eq!(findings(&check("c.svg d.json --json"))["unit"], "in");
     assert!(check("a.svg b.svg").stderr.contains("a.svg is in mm but b.svg is in in"));
     let converted = findings(&check("a.svg b.svg --unit cm --json"));
     assert!(converted["unit"] == "cm" && (converted["pairs"][0]["distance"].as_f64().unwrap() - 0.54).abs() < 1e-12);

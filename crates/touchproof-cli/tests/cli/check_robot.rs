@@ -1,6 +1,6 @@
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Run, example, run};
 
@@ -28,6 +28,25 @@ fn a_configuration_is_given_in_order_or_by_name() {
     assert_eq!(check(&["--configuration", "0,1"]).status, 2);
     assert!(check(&["--configuration", "elbo=1"]).stderr.contains("did you mean \"elbow\""));
     assert!(run(&["check", &example("bracket.json"), "--hulls"], "").stderr.contains("need a .urdf"));
+}
+
+#[test]
+fn a_joint_past_its_limits_is_noted() {
+    let note = "these joints pass their limits, in radians or metres: grip";
+    assert!(check(&["--configuration", "0,0,0,0.5"]).stdout.contains(note));
+    assert!(!check(&["--configuration", "0,0,0,0.02"]).stdout.contains("limits"));
+}
+
+#[test]
+fn an_obstacle_in_millimetres_is_not_taken_for_metres() {
+    let with = |unit: Value| {
+        let shaft = json!({"type": "mesh", "file": example("pulley.3mf"), "part": "shaft", "unit": unit});
+        let arguments = ["check", &example("arm/arm.urdf"), "-", "--configuration", "0,0,0,0.02"];
+        run(&arguments, &json!({"bodies": [shaft]}).to_string())
+    };
+    let refused = with(Value::Null);
+    assert!(refused.status == 2 && refused.stderr.contains("is in mm, but other lengths are in m"));
+    assert_eq!(with("m".into()).status, 1);
 }
 
 #[test]
@@ -61,6 +80,8 @@ fn a_trajectory_has_its_first_hit_however_it_was_saved() {
     assert_eq!(along("\n1.3,0,0,0\n1.3,1.5,0,0\n3,1.5,0,0", &[]).stdout, first.stdout);
     let two_joints = "shoulder,pan\n0,1.3\n1.5,1.3\n1.5,3\n";
     assert_eq!(along(two_joints, &["--configuration", "elbow=0,grip=0"]).stdout, first.stdout);
+    let capitals = along(clean.replace("pan", "Pan"), &["--configuration", "0,0,0,0"]);
+    assert_eq!(capitals.stdout, first.stdout);
     assert!(along(two_joints, &[]).stderr.contains("line 1: the header has no column for elbow, grip"));
     assert!(along(clean.replace("2,3", "2,x"), &[]).stderr.contains("way.csv, line 4: pan: expected a number"));
     assert!(along(clean, &["--svg", "-"]).stdout.contains("forearm and post: gap"));

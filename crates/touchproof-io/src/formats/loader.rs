@@ -95,6 +95,12 @@ impl Loader {
         warnings
     }
 
+    /// Each unit that shapes were given in, with the first file that had it.
+    #[doc(hidden)]
+    pub fn units(&self) -> &[(Unit, PathBuf)] {
+        &self.units
+    }
+
     pub(crate) fn resolve(&self, file: &Path) -> Result<PathBuf> {
         let path = self.folder.as_ref().ok_or_else(no_files)?.join(file);
         match &self.memory {

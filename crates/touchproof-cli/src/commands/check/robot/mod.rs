@@ -112,6 +112,7 @@ fn check(urdf: &Path, others: &[PathBuf], arguments: &Arguments) -> Result<ExitC
     }
     let waypoints =
         Waypoints::read(&robot, options.configuration.as_deref(), options.trajectory.as_deref(), &mut notes)?;
+    notes.extend(waypoints.past_limits(&robot));
 
     let named = [Some(urdf), options.srdf.as_deref(), options.trajectory.as_deref()];
     let mut outputs = Outputs::sparing(files.iter().map(PathBuf::as_path).chain(named.into_iter().flatten()));

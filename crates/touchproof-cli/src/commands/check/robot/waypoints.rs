@@ -38,6 +38,16 @@ impl Waypoints {
         })
     }
 
+    /// A note on the joints that pass their limits, as when degrees are given for radians.
+    pub fn past_limits(&self, robot: &Robot) -> Option<String> {
+        let joints = robot.joints().iter().enumerate().filter(|(index, joint)| {
+            self.rows.iter().any(|row| row[*index] < joint.limits[0] || row[*index] > joint.limits[1])
+        });
+        let names: Vec<_> = joints.map(|(_, joint)| joint.name.as_str()).collect();
+        (!names.is_empty())
+            .then(|| format!("these joints pass their limits, in radians or metres: {}", names.join(", ")))
+    }
+
     pub fn first_hit<'a>(&self, robot: &'a Robot) -> Result<Option<MotionHit<'a>>, Error> {
         let Some((file, lines)) = self.source.as_ref().filter(|_| self.rows.len() > 1) else {
             return robot.first_hit(&self.rows);
@@ -148,6 +158,15 @@ fn trajectory(
     if rows.is_empty() { Err(Error::new("it has no row of values")) } else { Ok((rows, lines)) }
 }
 
+/// A heading in the case of the one joint that it can mean. If it were passed over, that joint would be checked at rest.
+fn as_spelt_by<'a>(robot: &'a Robot, heading: &'a str) -> &'a str {
+    let names = robot.joints().iter().map(|joint| joint.name.as_str());
+    match names.filter(|name| name.to_lowercase() == heading.to_lowercase()).collect::<Vec<_>>()[..] {
+        [name] if robot.joint_index(heading).is_err() => name,
+        _ => heading,
+    }
+}
+
 fn header(
     robot: &Robot,
     names: &[&str],
@@ -156,6 +175,7 @@ fn header(
 ) -> Result<Vec<Option<usize>>, Error> {
     // NumPy writes its header as a comment.
     let names: Vec<_> = names.iter().map(|name| name.strip_prefix("# ").unwrap_or(name)).collect();
+    let names: Vec<_> = names.into_iter().map(|name| as_spelt_by(robot, name)).collect();
     let columns: Vec<_> = names.iter().map(|name| robot.joint_index(name).unwrap_or(None)).collect();
     let (mut given, mut seen) = (rest.to_vec(), vec![false; rest.len()]);
     for &joint in columns.iter().flatten() {
