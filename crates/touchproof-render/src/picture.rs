@@ -65,6 +65,7 @@ impl<V: Vector> Picture<V> {
     }
 
     /// Fills a region, given by facets as [`Placed::shared_boundary`](touchproof::Placed::shared_boundary) gives them.
+    #[doc(hidden)]
     pub fn region(&mut self, boundary: Vec<Vec<V>>, caption: &str) {
         self.regions.push((boundary, caption.to_owned()));
     }

@@ -59,8 +59,10 @@ pub struct Report {
     /// How many seeded pairs touch.
     pub touching: u64,
     /// How many seeded pairs had their proof checked by the witness.
+    #[doc(hidden)]
     pub proved: u64,
     /// How many had a curved solid that was said to touch with no proof, which the witness found within 1e-9 of size.
+    #[doc(hidden)]
     pub tangent: u64,
     /// How many seeded pairs the brute-force oracle decided too.
     pub by_oracle: u64,
@@ -133,6 +135,7 @@ impl Selfcheck {
 
     /// The same, but only one pair in `witness_every` gets every check. The others are copies of it with one shape
     /// moved. On those the library's paths are held to each other, and the witness checks the proofs of near ties.
+    #[doc(hidden)]
     pub fn soak(&self, witness_every: NonZeroU16, trials: &Trials, progress: &(dyn Fn(u64) + Sync)) -> Report {
         let tally = constructed::<Vec2, 2>(&trials.plane).then(constructed::<Vec3, 3>(&trials.space));
         if !tally.pending.is_empty() {

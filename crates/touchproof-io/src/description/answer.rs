@@ -18,6 +18,7 @@ pub struct AnswerSpec {
     /// An axis or a simplex. `None` where the answer has `null`, or another kind of proof.
     pub proof: Option<ProofSpec>,
     /// A `point` or a `tree`, as written. Whoever checks it reads it.
+    #[doc(hidden)]
     pub concave_proof: Option<Value>,
 }
 

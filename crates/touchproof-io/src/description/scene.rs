@@ -58,6 +58,7 @@ impl SceneSpec {
     }
 
     /// The same, with the file and the line in an error. It takes far less memory than the document's whole value.
+    #[doc(hidden)]
     pub fn from_document(document: &Document, loader: &mut Loader) -> Result<Self> {
         Self::with_bodies(document.scene(), loader).map_err(|error| document.locate(error))
     }

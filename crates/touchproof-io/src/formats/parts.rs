@@ -27,6 +27,7 @@ pub struct Part {
 
 impl Part {
     /// How many parts [`FileOptions::shells`] would make of it.
+    #[doc(hidden)]
     pub fn shells(&self) -> usize {
         match self.shape.as_ref().map(ShapeSpec::geometry) {
             Ok(Geometry::Mesh(mesh)) => mesh.solids().len(),

@@ -49,6 +49,7 @@ impl<W: Write> Table<W> {
     }
 
     /// Learns what a run's joints are called. Without this, one that breaks goes by its index.
+    #[doc(hidden)]
     pub fn name_joints<V: Vector>(&mut self, run: &Simulation<V>) {
         self.joint_labels.extend(run.world().joints().map(|(id, _)| (id, run.joint_label(id))));
     }

@@ -58,6 +58,7 @@ impl Kind {
 ///
 /// The kinds, the arrangement, the ratio of sizes and the magnitude are drawn independently, so each combination of
 /// them comes up. Most pairs tie or graze, and half are scaled by a power of two from the least subnormal to 1e30.
+#[doc(hidden)]
 pub fn seeded_any_kind<const D: usize>(seed: u64, index: u64) -> Pair<D> {
     let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..).rotate_left(1) ^ index).fork();
     let family = FAMILIES[rng.usize(..FAMILIES.len())];

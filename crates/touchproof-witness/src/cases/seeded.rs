@@ -60,7 +60,6 @@ pub(super) const SOMETIMES: u32 = 4;
 pub(super) const RARELY: u32 = 24;
 
 /// Pair number `index` of `seed`: two balls, capsules, boxes or hulls, some of them rounded.
-/// [`seeded_any_kind`](super::seeded_any_kind) draws the other convex shapes too.
 ///
 /// Each pair is made on its own, so that a run can be split over threads and one failure made again. Most are exact
 /// ties or graze; half are scaled to the subnormals, to the limit of magnitude, or far from the origin.

@@ -169,11 +169,13 @@ impl<V: Vector> Simulation<V> {
     }
 
     /// Gives a joint the name that it is written with.
+    #[doc(hidden)]
     pub fn name_joint(&mut self, id: JointId, name: &str) {
         self.joint_remarks.entry(id).or_default().insert("name".to_owned(), name.into());
     }
 
     /// What to call a joint, even once it has broken: its name, or else its place in the scene that was read.
+    #[doc(hidden)]
     pub fn joint_label(&self, id: JointId) -> String {
         let name = self.joint_remarks.get(&id).and_then(|remarks| fields::name(remarks.get("name")?).ok());
         name.unwrap_or_else(|| format!("joints[{}]", id.index()))
