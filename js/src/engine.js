@@ -1,5 +1,6 @@
 // The WebAssembly module, and calls to it: `begin`, a `put` for each argument, `run`, and a `take` for each number of
-// the answer. Calls do not nest, so an argument that needs a call of its own is worked out before `begin`.
+// the answer. A getter in an argument may make calls of its own, so a call that begins within another sets that one's
+// arguments aside until it goes on.
 
 /** What a call returns for a stall. Any other negative number is a refusal. */
 const STALLED = -2;
@@ -23,8 +24,15 @@ export let engine;
 let memory;
 /** All of memory. It becomes empty when memory grows. */
 let heap = new Float64Array();
-/** Places in `heap`: where the arguments start and end, and the next one to write or read. */
-let [start, end, next] = [0, 0, 0];
+/** Places in `heap`: where the arguments start and end, the next one to write, and the next of the answer to read. */
+let [start, end, next, unread] = [0, 0, 0, 0];
+/** Whether the latest call has run. Then `next` is at `end`, so that a `put` goes through `makeRoom`. */
+let hasRun = true;
+/**
+ * The arguments of the calls that others have interrupted.
+ * @type {Float64Array[]}
+ */
+const interrupted = [];
 /** @type {Error | undefined} */
 let unusable = new Error("touchproof is not loaded; call `await init()` first");
 /** @type {Promise<void> | undefined} */
@@ -93,12 +101,30 @@ function resize(room) {
 
 /** @param {number} count */
 function makeRoom(count) {
+  if (hasRun) resume();
   if (next + count > end) resize(Math.ceil(1.25 * (next - start)) + count);
+}
+
+function interrupt() {
+  // A call whose argument was refused never goes on.
+  if (interrupted.length === 0) queueMicrotask(() => (interrupted.length = 0));
+  interrupted.push(heap.slice(start, next));
+}
+
+function resume() {
+  const written = /** @type {Float64Array} */ (interrupted.pop());
+  hasRun = false;
+  next = start;
+  makeRoom(written.length);
+  heap.set(written, start);
+  next += written.length;
 }
 
 /** @internal */
 export function begin() {
   if (unusable) throw unusable;
+  if (!hasRun) interrupt();
+  hasRun = false;
   next = start;
   if (end - start > KEPT_ROOM) resize(LEAST_ROOM);
 }
@@ -176,6 +202,9 @@ export function putText(text) {
  * @param {() => number} exported
  */
 export function run(exported) {
+  if (hasRun) resume();
+  hasRun = true;
+  next = end;
   let count;
   try {
     count = exported();
@@ -184,7 +213,7 @@ export function run(exported) {
   }
   refresh();
   if (count < 0) throw new (count === STALLED ? StallError : RangeError)(takeText());
-  next = heap[start] >>> 3;
+  unread = heap[start] >>> 3;
   return count;
 }
 
@@ -200,7 +229,7 @@ function trapped(cause) {
 
 /** @internal */
 export function take() {
-  return heap[next++];
+  return heap[unread++];
 }
 
 /**
@@ -209,10 +238,10 @@ export function take() {
  */
 export function takeRow(count) {
   // A literal is allocated at its size, and these two lengths are nearly all that are asked for.
-  if (count === 2) return [heap[next++], heap[next++]];
-  if (count === 3) return [heap[next++], heap[next++], heap[next++]];
+  if (count === 2) return [heap[unread++], heap[unread++]];
+  if (count === 3) return [heap[unread++], heap[unread++], heap[unread++]];
   const row = [];
-  for (let at = 0; at < count; at++) row.push(heap[next++]);
+  for (let at = 0; at < count; at++) row.push(heap[unread++]);
   return row;
 }
 
@@ -222,7 +251,7 @@ export function takeRow(count) {
  * @param {number} count
  */
 export function takeView(count) {
-  return heap.subarray(next, (next += count));
+  return heap.subarray(unread, (unread += count));
 }
 
 /**

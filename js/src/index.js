@@ -12,6 +12,9 @@ export { World } from "./world.js";
 /** @typedef {import("./pose.js").Rotation} Rotation */
 /** @typedef {import("./pose.js").Poses} Poses */
 /** @typedef {import("./json.js").Description} Description */
+/** @typedef {import("./casts.js").RayOptions} RayOptions */
+/** @typedef {import("./casts.js").CastOptions} CastOptions */
+/** @typedef {import("./casts.js").Groups} Groups */
 /** @typedef {import("./answers.js").Hit} Hit */
 /** @typedef {import("./answers.js").Separation} Separation */
 /** @typedef {import("./world.js").BodyState} BodyState */

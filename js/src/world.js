@@ -160,7 +160,7 @@ export class World extends Collection {
     const { position = now.position, rotation = now.rotation, ...others } = description("changes", changes);
     const entry = /** @type {{fields: Description}} */ (this.#described.get(key));
     const text = jsonText(edited({ ...entry.fields, velocity: now.velocity, spin: now.spin }, others));
-    const row = poseRow(this.dimension, position, rotation);
+    const row = poseRow(this.dimension, position ?? undefined, rotation ?? undefined);
     this._begin(key);
     putRow(row);
     putText(text);

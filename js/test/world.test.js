@@ -130,3 +130,31 @@ test("a jam is a StallError that names its bodies", () => {
   );
   assertNear(world.time, 0.5, 0.01);
 });
+
+test("a getter in an argument may ask the engine, also after a call was refused", () => {
+  const world = dropped();
+  const overBall = {
+    get x() {
+      return world.get("ball").position[0];
+    },
+    get y() {
+      return world.get("ball").position[1] + 2;
+    },
+  };
+  const options = {
+    get maxTime() {
+      return world.time + batch.contains(disc.at(), new Float64Array(1 << 16)).length;
+    },
+  };
+  assert.throws(() => world.castRay("up", [0, 1]), TypeError);
+  assert.deepEqual(world.castRay(overBall, [0, -1], options), world.castRay([0, 7.25], [0, -1]));
+  assert.equal(world.castRay(overBall, [0, -1]).key, "ball");
+  assert.deepEqual([disc.at([0, 7.25]).contains(overBall), disc.at().contains(overBall)], [true, false]);
+});
+
+test("a rotation that is null goes back to none", () => {
+  const world = dropped();
+  world.update("ball", { rotation: 1 });
+  world.update("ball", { rotation: null });
+  assert.deepEqual(world.get("ball").rotation, [1, 0]);
+});
