@@ -436,9 +436,9 @@ typedef struct {
   // That of its centre of mass.
   double velocity[3];
   double spin[3];
-  // In the world.
-  double center_of_mass[3];
-  // Infinite unless it is free.
+  // Its centre of mass, in the world.
+  double center[3];
+  // Zero unless it is free.
   double mass;
   // A tp_mobility.
   uint32_t mobility;

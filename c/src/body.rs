@@ -136,7 +136,10 @@ pub unsafe extern "C" fn tp_world_add(
 ) -> tp_status {
     edit(world, |world| {
         let (shape, pose) = take!(input(placed)).parts()?;
-        let added = world.add(&Body::new(shape, &take!(input(settings)).checked(pose)?)?)?;
+        let settings = take!(input(settings)).checked(pose)?;
+        let body = Body::new(shape, &settings)?;
+        refuse_motion_of_fixed(&body, &settings)?;
+        let added = world.add(&body)?;
         optional_output(id).map_or(Ok(()), |id| id.set(added.to_bits()))
     })
 }
@@ -183,9 +186,9 @@ pub struct tp_body {
     /// That of its centre of mass.
     pub velocity: [f64; 3],
     pub spin: [f64; 3],
-    /// In the world.
-    pub center_of_mass: [f64; 3],
-    /// Infinite unless it is free.
+    /// Its centre of mass, in the world.
+    pub center: [f64; 3],
+    /// Zero unless it is free.
     pub mass: f64,
     /// A tp_mobility.
     pub mobility: u32,
@@ -203,7 +206,7 @@ pub unsafe extern "C" fn tp_world_get_body(world: *const tp_world, id: tp_id, bo
             pose: body.pose().into(),
             velocity: body.velocity(),
             spin: body.spin(),
-            center_of_mass: state.center_of_mass,
+            center: state.center_of_mass,
             mass: state.mass,
             mobility: MOBILITIES.iter().find(|known| known.1 == body.mobility()).map_or(u32::MAX, |known| known.0),
             is_asleep: world.is_asleep(id),
@@ -213,7 +216,18 @@ pub unsafe extern "C" fn tp_world_get_body(world: *const tp_world, id: tp_id, bo
 }
 
 fn change(world: &mut World, id: Id, settings: &BodySettings) -> Result<()> {
-    world.replace(id, &world.body(id)?.edited(settings)?)
+    let body = world.body(id)?.edited(settings)?;
+    refuse_motion_of_fixed(&body, settings)?;
+    world.replace(id, &body)
+}
+
+/// The library would drop it without a word.
+fn refuse_motion_of_fixed(body: &Body, settings: &BodySettings) -> Result<()> {
+    let moves = [settings.velocity, settings.spin].into_iter().flatten().flatten().any(|&speed| speed != 0.0);
+    if moves && body.mobility() == Mobility::Fixed {
+        return Err(Error::argument("a fixed body takes no velocity or spin; make it TP_MOBILITY_DRIVEN"));
+    }
+    Ok(())
 }
 
 /// Puts a body somewhere at once, with no sweep.

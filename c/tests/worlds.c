@@ -90,6 +90,10 @@ static void a_body_is_edited(void) {
   CHECK(tp_world_remove(world, puck) == TP_ERROR_NOT_FOUND);
   CHECK(tp_world_bodies(world, &ids, &count) == TP_OK && count == 0);
 
+  const tp_id wall = add(world, at_2d(ball(2, 1), 0, 0), body_of(TP_MOBILITY_FIXED, 1, 0));
+  REFUSED(tp_world_set_velocity(world, wall, along_x, NULL), TP_ERROR_ARGUMENT, "DRIVEN");
+  CHECK(state(world, wall).mass == 0);
+
   tp_world_settings laws;
   OK(tp_world_get_settings(world, &laws));
   laws.gravity[1] = -1;
@@ -143,6 +147,7 @@ static void a_hinge_swings_is_driven_and_breaks(void) {
   tp_id hinge, *ids;
   OK(tp_world_init_joint(world, TP_JOINT_HINGE, bob, 0, pivot, NULL, &joint));
   OK(tp_world_add_joint(world, &joint, &hinge));
+  CHECK(tp_world_remove(world, hinge) == TP_ERROR_NOT_FOUND && tp_world_remove_joint(world, bob) == TP_ERROR_NOT_FOUND);
   OK(tp_world_advance(world, 0.5, NULL, NULL));
   const tp_body body = state(world, bob);
   OK(tp_world_get_joint(world, hinge, &joint));

@@ -16,7 +16,7 @@ namespace tp = touchproof;
   }
 
 // A name that a user may well have, and that the header's templates must not find.
-void check(tp_status);
+void throw_if_failed(tp_status);
 
 template <class T>
 using Placing = decltype(std::declval<T>().at({}));
@@ -62,7 +62,8 @@ static void pairs_and_batches() {
   const auto disc = tp::Shape::disc(1), square = tp::Shape::box({1, 1});
   const tp::Placed around = frame.at({0, 0}), within = disc.at({0.5, 0}), across = square.at({2, 0});
   CHECK(!around.touches(within) && around.within(within, 0.5) && around.overlaps(across) && !around.covers(across));
-  CHECK(around.clearance(within).distance == 0.5 && around.separation(across).distance < 0);
+  CHECK(around.clearance(within)->distance == 0.5 && !around.clearance(across) &&
+        around.separation(across).distance < 0);
   NEAR(around.shared_region(across).volume, 2, 1e-12);
   CHECK(!around.shared_boundary(across).empty() && !around.patch(across).empty() && !across.axes(across).empty());
   CHECK(around.check_proof(across, around.proof(across)) && around.contains({2.5, 0}));

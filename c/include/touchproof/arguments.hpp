@@ -95,10 +95,13 @@ struct Rows {
 
 }  // namespace detail
 
-// These four are for arguments, and do not outlive a call.
+// These are for arguments, and do not outlive a call.
 
 // Points: `{{0, 0}, {1, 0}}`, a std::vector of arrays or of Eigen's vectors, or a matrix with a row for each.
 using Points = detail::Rows<double>;
+// Rows of three indices, in the same forms.
+using Triangles = detail::Rows<uint32_t>;
+using Cells = detail::Rows<int32_t>;
 
 // A view of one item, or of an array of them.
 template <class T>
@@ -188,7 +191,7 @@ struct Pose : tp_pose {
   template <class T>
   T as() const {
     double columns[16];
-    check(tp_pose_to_matrix(this, columns));
+    throw_if_failed(tp_pose_to_matrix(this, columns));
     T result;
     auto &matrix = result.matrix();
     const int side = static_cast<int>(dimension) + 1;

@@ -26,7 +26,7 @@ class Error : public std::runtime_error {
 };
 
 // Throws unless it is TP_OK. It also serves for a call to C on a handle's get().
-inline void check(tp_status status) {
+inline void throw_if_failed(tp_status status) {
   if (status != TP_OK) throw Error(status, tp_last_error());
 }
 
@@ -40,7 +40,7 @@ inline void require(bool holds, const char *otherwise) {
 template <class T, class Function, class... Arguments>
 T answer(Function function, Arguments... arguments) {
   T value;
-  touchproof::check(function(arguments..., &value));
+  touchproof::throw_if_failed(function(arguments..., &value));
   return value;
 }
 
@@ -53,7 +53,7 @@ template <class T, class Function, class... Arguments>
 std::vector<T> list(Function function, Arguments... arguments) {
   T *items = nullptr;
   size_t count = 0;
-  touchproof::check(function(arguments..., &items, &count));
+  touchproof::throw_if_failed(function(arguments..., &items, &count));
   const std::unique_ptr<T, Free> owner(items);
   return std::vector<T>(items, items + count);
 }
@@ -63,7 +63,7 @@ template <class T, class Function, class... Arguments>
 std::vector<T> filled(size_t count, Function function, Arguments... arguments) {
   // A vector of bool has no array to fill.
   const std::unique_ptr<T[]> answers(new T[count]);
-  touchproof::check(function(arguments..., answers.get()));
+  touchproof::throw_if_failed(function(arguments..., answers.get()));
   return std::vector<T>(answers.get(), answers.get() + count);
 }
 
@@ -74,7 +74,7 @@ template <class Wrapper, class T, class Function, class... Arguments>
 Wrapper read(std::string *warnings, Function function, Arguments... arguments) {
   T *handle = nullptr;
   char *text = nullptr;
-  touchproof::check(function(arguments..., &handle, warnings ? &text : nullptr));
+  touchproof::throw_if_failed(function(arguments..., &handle, warnings ? &text : nullptr));
   Wrapper wrapper(handle);
   if (warnings) *warnings = owned(text);
   return wrapper;

@@ -24,25 +24,25 @@ class Robot : public detail::Handle<tp_robot, tp_robot_clone, tp_robot_free> {
     return detail::read<Robot, tp_robot>(warnings, tp_robot_parse, urdf.c_str(), folder.c_str(), &options);
   }
 
-  void set_base(const Pose &pose) { check(tp_robot_set_base(get(), &pose)); }
+  void set_base(const Pose &pose) { throw_if_failed(tp_robot_set_base(get(), &pose)); }
   void add_obstacle(const std::string &name, const Shape &shape, const Pose &pose = {}) {
     const Placed placed = shape.at(pose);
-    check(tp_robot_add_obstacle(get(), name.c_str(), &placed));
+    throw_if_failed(tp_robot_add_obstacle(get(), name.c_str(), &placed));
   }
   void move_obstacle(const std::string &name, const Pose &pose) {
-    check(tp_robot_move_obstacle(get(), name.c_str(), &pose));
+    throw_if_failed(tp_robot_move_obstacle(get(), name.c_str(), &pose));
   }
   void hold(const std::string &name, const Shape &shape, const std::string &link, const Pose &pose = {}) {
     const Placed placed = shape.at(pose);
-    check(tp_robot_hold(get(), name.c_str(), &placed, link.c_str()));
+    throw_if_failed(tp_robot_hold(get(), name.c_str(), &placed, link.c_str()));
   }
-  void remove(const std::string &name) { check(tp_robot_remove(get(), name.c_str())); }
+  void remove(const std::string &name) { throw_if_failed(tp_robot_remove(get(), name.c_str())); }
   void set_ignored(const std::string &a, const std::string &b, bool ignored = true) {
-    check(tp_robot_set_ignored(get(), a.c_str(), b.c_str(), ignored));
+    throw_if_failed(tp_robot_set_ignored(get(), a.c_str(), b.c_str(), ignored));
   }
-  void set_padding(double padding) { check(tp_robot_set_padding(get(), padding)); }
-  void set_self_padding(double padding) { check(tp_robot_set_self_padding(get(), padding)); }
-  void set_motion_tolerance(double tolerance) { check(tp_robot_set_motion_tolerance(get(), tolerance)); }
+  void set_padding(double padding) { throw_if_failed(tp_robot_set_padding(get(), padding)); }
+  void set_self_padding(double padding) { throw_if_failed(tp_robot_set_self_padding(get(), padding)); }
+  void set_motion_tolerance(double tolerance) { throw_if_failed(tp_robot_set_motion_tolerance(get(), tolerance)); }
 
   std::vector<tp_robot_joint> joints() const { return detail::list<tp_robot_joint>(tp_robot_joints, get()); }
   std::vector<tp_name_pair> self_pairs() const { return detail::list<tp_name_pair>(tp_robot_self_pairs, get()); }
@@ -58,7 +58,7 @@ class Robot : public detail::Handle<tp_robot, tp_robot_clone, tp_robot_free> {
                                                        Points points) const {
     points.of_width(3, "a sensor's points need 3 numbers");
     double *numbers = points.numbers.data();
-    check(tp_robot_remove_own_points(get(), q.data(), q.size(), &sensor, margin, numbers, points.count));
+    throw_if_failed(tp_robot_remove_own_points(get(), q.data(), q.size(), &sensor, margin, numbers, points.count));
     std::vector<std::array<double, 3>> rest(points.count);
     for (size_t at = 0; at < points.numbers.size(); ++at) rest[at / 3][at % 3] = numbers[at];
     return rest;
@@ -74,7 +74,7 @@ class Robot : public detail::Handle<tp_robot, tp_robot_clone, tp_robot_free> {
   }
   std::optional<Clearance<tp_name_pair>> clearance(const Values &q) const {
     Clearance<tp_name_pair> found;
-    check(tp_robot_clearance(get(), q.data(), q.size(), &found.pair, &found.separation));
+    throw_if_failed(tp_robot_clearance(get(), q.data(), q.size(), &found.pair, &found.separation));
     return found.pair.a ? std::optional(found) : std::nullopt;
   }
 

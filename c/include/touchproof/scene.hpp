@@ -28,15 +28,17 @@ class Scene : public detail::Handle<tp_scene, tp_scene_clone, tp_scene_free> {
     const Placed placed = shape.at(pose);
     return detail::answer<tp_id>(tp_scene_add, get(), &placed, detail::optional_text(name));
   }
-  void remove(tp_id id) { check(tp_scene_remove(get(), id)); }
-  void set_pose(tp_id id, const Pose &pose) { check(tp_scene_set_pose(get(), id, &pose)); }
+  void remove(tp_id id) { throw_if_failed(tp_scene_remove(get(), id)); }
+  void set_pose(tp_id id, const Pose &pose) { throw_if_failed(tp_scene_set_pose(get(), id, &pose)); }
   void set_poses(Span<tp_id> ids, Span<Pose> poses) {
     static_assert(sizeof(Pose) == sizeof(tp_pose), "an array of them goes to C as it is");
     detail::require(ids.size == poses.size, "there must be a pose for each id");
-    check(tp_scene_set_poses(get(), ids.data, poses.data, ids.size));
+    throw_if_failed(tp_scene_set_poses(get(), ids.data, poses.data, ids.size));
   }
-  void set_groups(tp_id id, tp_groups groups) { check(tp_scene_set_groups(get(), id, groups)); }
-  void set_ignored(tp_id a, tp_id b, bool ignored = true) { check(tp_scene_set_ignored(get(), a, b, ignored)); }
+  void set_groups(tp_id id, tp_groups groups) { throw_if_failed(tp_scene_set_groups(get(), id, groups)); }
+  void set_ignored(tp_id a, tp_id b, bool ignored = true) {
+    throw_if_failed(tp_scene_set_ignored(get(), a, b, ignored));
+  }
 
   std::vector<tp_id> shapes() const { return detail::list<tp_id>(tp_scene_shapes, get()); }
   tp_id find(const std::string &name) const { return detail::answer<tp_id>(tp_scene_find, get(), name.c_str()); }
@@ -56,7 +58,7 @@ class Scene : public detail::Handle<tp_scene, tp_scene_clone, tp_scene_free> {
   }
   std::optional<Clearance<tp_id_pair>> clearance() const {
     Clearance<tp_id_pair> found;
-    check(tp_scene_clearance(get(), &found.pair, &found.separation));
+    throw_if_failed(tp_scene_clearance(get(), &found.pair, &found.separation));
     return found.pair.a ? std::optional(found) : std::nullopt;
   }
 

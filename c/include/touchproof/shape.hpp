@@ -27,8 +27,10 @@ struct Placed : tp_placed {
   tp_separation separation(const Placed &other) const {
     return detail::answer<tp_separation>(tp_pair_separation, this, &other);
   }
-  tp_separation clearance(const Placed &other) const {
-    return detail::answer<tp_separation>(tp_pair_clearance, this, &other);
+  // Nothing where they touch.
+  std::optional<tp_separation> clearance(const Placed &other) const {
+    const auto found = detail::answer<tp_separation>(tp_pair_clearance, this, &other);
+    return found.distance > 0 ? std::optional(found) : std::nullopt;
   }
   std::vector<tp_separation> patch(const Placed &other, double margin = 0) const {
     return detail::list<tp_separation>(tp_pair_patch, this, &other, margin);
@@ -99,8 +101,7 @@ class Shape {
     return built(tp_shape_polygon, points.data(), sizes.data(), sizes.size());
   }
 
-  // The triangles are rows of three indices, in any form that points may have.
-  static Shape mesh(const Points &vertices, const detail::Rows<uint32_t> &triangles) {
+  static Shape mesh(const Points &vertices, const Triangles &triangles) {
     return built(tp_shape_mesh, vertices.of_width(3, "a mesh's vertices need 3 numbers"), vertices.count,
                  triangles.of_width(3, "a triangle needs 3 indices"), triangles.count);
   }
@@ -119,7 +120,7 @@ class Shape {
     return built(tp_shape_height_field, heights.numbers.data(), heights.count, heights.width, spacing.of_dimension(2),
                  base ? &*base : nullptr);
   }
-  static Shape voxels(const detail::Rows<int32_t> &cells, double size) {
+  static Shape voxels(const Cells &cells, double size) {
     return built(tp_shape_voxels, cells.of_width(3, "a cell needs 3 indices"), cells.count, size);
   }
 
@@ -169,6 +170,7 @@ class Batch {
   std::vector<tp_separation> separation(Side a, Side b) const {
     return of_pairs<tp_separation>(a, b, tp_batch_separation);
   }
+  // The distance and the vectors of a pair that touches are zero.
   std::vector<tp_separation> clearance(Side a, Side b) const {
     return of_pairs<tp_separation>(a, b, tp_batch_clearance);
   }

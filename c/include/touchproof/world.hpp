@@ -44,21 +44,25 @@ class World : public detail::Handle<tp_world, tp_world_clone, tp_world_free> {
   double time() const { return detail::answer<double>(tp_world_get_time, get()); }
   tp_ledger ledger() const { return detail::answer<tp_ledger>(tp_world_get_ledger, get()); }
   tp_world_settings settings() const { return detail::answer<tp_world_settings>(tp_world_get_settings, get()); }
-  void set_settings(const tp_world_settings &settings) { check(tp_world_set_settings(get(), &settings)); }
+  void set_settings(const tp_world_settings &settings) { throw_if_failed(tp_world_set_settings(get(), &settings)); }
   std::vector<tp_event> advance(double duration) { return detail::list<tp_event>(tp_world_advance, get(), duration); }
 
   tp_id add(const Shape &shape, const Pose &pose, const tp_body_settings &settings = tp_body_default_settings()) {
     const Placed placed = shape.at(pose);
     return detail::answer<tp_id>(tp_world_add, get(), &placed, &settings);
   }
-  void remove(tp_id id) { check(tp_world_remove(get(), id)); }
-  void set_pose(tp_id id, const Pose &pose) { check(tp_world_set_pose(get(), id, &pose)); }
-  void set_velocity(tp_id id, const Vec &velocity) { check(tp_world_set_velocity(get(), id, own(velocity), nullptr)); }
-  void set_spin(tp_id id, const Spin &spin) { check(tp_world_set_velocity(get(), id, nullptr, own(spin))); }
-  void set_force(tp_id id, const Vec &force) { check(tp_world_set_force(get(), id, own(force), nullptr)); }
-  void set_torque(tp_id id, const Spin &torque) { check(tp_world_set_force(get(), id, nullptr, own(torque))); }
+  void remove(tp_id id) { throw_if_failed(tp_world_remove(get(), id)); }
+  void set_pose(tp_id id, const Pose &pose) { throw_if_failed(tp_world_set_pose(get(), id, &pose)); }
+  void set_velocity(tp_id id, const Vec &velocity) {
+    throw_if_failed(tp_world_set_velocity(get(), id, own(velocity), nullptr));
+  }
+  void set_spin(tp_id id, const Spin &spin) { throw_if_failed(tp_world_set_velocity(get(), id, nullptr, own(spin))); }
+  void set_force(tp_id id, const Vec &force) { throw_if_failed(tp_world_set_force(get(), id, own(force), nullptr)); }
+  void set_torque(tp_id id, const Spin &torque) {
+    throw_if_failed(tp_world_set_force(get(), id, nullptr, own(torque)));
+  }
   void apply_impulse(tp_id id, const Vec &impulse, const Vec &point) {
-    check(tp_world_apply_impulse(get(), id, own(impulse), own(point)));
+    throw_if_failed(tp_world_apply_impulse(get(), id, own(impulse), own(point)));
   }
 
   std::vector<tp_id> bodies() const { return detail::list<tp_id>(tp_world_bodies, get()); }
@@ -77,8 +81,8 @@ class World : public detail::Handle<tp_world, tp_world_clone, tp_world_free> {
                                     own(anchor_b));
   }
   tp_id add_joint(const tp_joint &joint) { return detail::answer<tp_id>(tp_world_add_joint, get(), &joint); }
-  void set_joint(tp_id id, const tp_joint &joint) { check(tp_world_set_joint(get(), id, &joint)); }
-  void remove_joint(tp_id id) { check(tp_world_remove_joint(get(), id)); }
+  void set_joint(tp_id id, const tp_joint &joint) { throw_if_failed(tp_world_set_joint(get(), id, &joint)); }
+  void remove_joint(tp_id id) { throw_if_failed(tp_world_remove_joint(get(), id)); }
   tp_joint joint(tp_id id) const { return detail::answer<tp_joint>(tp_world_get_joint, get(), id); }
   std::vector<tp_id> joints() const { return detail::list<tp_id>(tp_world_joints, get()); }
 

@@ -10,7 +10,8 @@ use crate::{Error, ErrorKind, Result};
 
 /// Names a shape of a scene, or a body or joint of a world. Once that is removed, the id is refused.
 ///
-/// The low 32 bits are an index, which is used again, and the high ones count its uses from 1.
+/// The low 32 bits are an index, which is used again. The high ones count its uses in even numbers for a joint, and
+/// otherwise in odd ones, so that a joint's id is never a body's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Id(NonZeroU64);
 
@@ -30,24 +31,26 @@ impl Id {
         self.0.get() as u32 as usize
     }
 
-    fn first(index: usize) -> Self {
-        Self(NonZeroU64::new(1 << 32).expect("it is not zero") | index as u64)
+    fn first<H: Handle>(index: usize) -> Self {
+        Self(NonZeroU64::new(H::FIRST_COUNT << 32).expect("it is not zero") | index as u64)
     }
 
-    fn next(self) -> Self {
-        self.0.checked_add(1 << 32).map_or(Self::first(self.index()), Self)
+    fn next<H: Handle>(self) -> Self {
+        self.0.checked_add(2 << 32).map_or(Self::first::<H>(self.index()), Self)
     }
 }
 
 pub trait Handle: Copy + Eq + Hash {
     const NAMES: &str;
+    const FIRST_COUNT: u64;
     fn index(self) -> usize;
 }
 
 macro_rules! handles {
-    ($($type:ident $names:literal),+) => {$(
+    ($($type:ident $names:literal $count:literal),+) => {$(
         impl Handle for $type {
             const NAMES: &str = $names;
+            const FIRST_COUNT: u64 = $count;
             fn index(self) -> usize {
                 self.index()
             }
@@ -55,7 +58,7 @@ macro_rules! handles {
     )+};
 }
 
-handles!(ShapeId "shape", BodyId "body", JointId "joint");
+handles!(ShapeId "shape" 1, BodyId "body" 1, JointId "joint" 2);
 
 /// The library sees only handles that it gave out, and refuses those that it has since removed.
 #[derive(Clone, Debug)]
@@ -86,7 +89,7 @@ impl<H: Handle> Ids<H> {
     pub fn insert(&mut self, handle: H) -> Id {
         let index = handle.index();
         self.latest.resize(self.latest.len().max(index + 1), None);
-        let id = self.latest[index].map_or(Id::first(index), |(_, old)| old.next());
+        let id = self.latest[index].map_or(Id::first::<H>(index), |(_, old)| old.next::<H>());
         self.earlier.extend(self.latest[index].replace((handle, id)));
         id
     }
