@@ -1,4 +1,4 @@
-"""Scenes that the release saved. A later release may correct motion, so they are held to mechanics and not to bits."""
+"""Scenes that releases saved. A later release may correct motion, so they are held to mechanics and not to bits."""
 
 import json
 import os
@@ -36,7 +36,7 @@ def with_fields_of(old: Any, new: Any) -> Any:
     return new
 
 
-@pytest.mark.parametrize("name", ["flying-2d", "flying-3d", "resting-2d", "resting-3d"])
+@pytest.mark.parametrize("name", sorted(path.stem for path in SCENES.glob("*.json")))
 def test_it_opens_whole(name: str) -> None:
     before, after = saved(name), run(name, 0)
     # Only the hidden state holds the count and the books, so these show that it was read.
@@ -85,3 +85,19 @@ def test_meshes_stay_and_a_skidding_ball_comes_to_roll() -> None:
         assert end[name]["position"] + end[name]["velocity"] == approx([*position, 0, 0, 0], abs=1e-2)
     # A solid ball rolls at 5/7 of the speed that it was launched with.
     assert end["ball"]["velocity"] + end["ball"]["spin"] == approx([7.5, 0, 0, 0, 15, 0], abs=1e-2)
+
+
+def test_joints_and_a_conveyor_go_on() -> None:
+    scene = run("mechanisms-2d", 3)
+    end, joints = bodies(scene), {joint["name"]: joint for joint in scene["joints"]}
+    assert [*end["crate"]["velocity"], end["wheel"]["spin"]] == approx([1, 0, 2], abs=1e-3)
+    # The motor has turned more than once, and the spring bears the weight at m g / k.
+    assert [joints["axle"]["angle"], joints["spring"]["travel"]] == approx([9, -0.5], rel=2e-2)
+    (x, y), (along, up) = end["bob"]["position"], end["bob"]["velocity"]
+    assert [x**2 + (y - 10) ** 2, (along**2 + up**2) / 2 + 10 * (y - 10)] == approx([1, 0], abs=5e-2)
+
+
+def test_bodies_stay_on_a_height_field_and_on_voxels() -> None:
+    end = bodies(run("sensors-3d", 3))
+    for name, position in [("ball", [2, 2, 1.5]), ("block", [-4, 1, 2.5]), ("lamp", [0, 0, 9])]:
+        assert end[name]["position"] + end[name]["velocity"] == approx([*position, 0, 0, 0], abs=1e-2)
