@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
-"""Writes a run of the matrix into docs/matrix.md, and draws a heat map for each query.
+"""Writes a run of the matrix into docs/matrix.md, draws a heat map for each query, and lists every lost cell.
 
-Usage: heatmaps.py RUN.jsonl [DOCS]
+Usage: heatmaps.py RUN.jsonl...
 
-The run is what touchproof-matrix writes with --json. Each table goes between <!-- NAME --> and <!-- end --> in the
-page. The shapes of sensors have a part of their own, and a run rewrites only the parts that it has cells for. DOCS is
-the folder that holds the page, by default the project's.
+The files are what touchproof-matrix writes with --json, and together have every cell. Each table goes between
+<!-- NAME --> and <!-- end --> in the page.
 """
 
+import csv
 import json
 import math
 import re
@@ -55,7 +55,6 @@ class Cell:
     ours_ns: float
     peer_ns: float | None
     no_peer: str | None
-    inputs: int
     is_doubtful: bool
 
     @property
@@ -74,7 +73,7 @@ class Cell:
 def read(path: Path) -> list[Cell]:
     def cell(line: str) -> Cell:
         row = json.loads(line)
-        keys = ("query", "dimension", "a", "b", "sizes", "placement", "ours_ns", "peer_ns", "no_peer", "inputs")
+        keys = ("query", "dimension", "a", "b", "sizes", "placement", "ours_ns", "peer_ns", "no_peer")
         return Cell(**{key: row.get(key) for key in keys}, is_doubtful=bool(row.get("disputed") or row["failed"]))
 
     return [cell(line) for line in path.read_text(encoding="utf-8").splitlines()]
@@ -190,66 +189,29 @@ def table(headings: list[str], rules: str, rows: Iterable[Iterable[object]]) -> 
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
 
 
-def overview(queries: dict[str, list[Cell]]) -> str:
+def overview(heading: str, groups: dict[str, list[Cell]], total: list[Cell]) -> str:
     def row(name: str, cells: list[Cell]) -> list[str]:
-        ranked = raced(cells)
-        counts = [f"{count:,}" for count in (len(ranked), len(lost(cells)), len(cells) - len(ranked))]
+        ranked, times = raced(cells), [cell.ours_ns for cell in cells]
+        ours = [name, duration(geometric_mean(times)), duration(max(times))]
         if not ranked:
-            return [name, "", "", "", *counts]
-        mean = geometric_mean(cell.speedup for cell in ranked)
-        return [name, ratio(mean), ratio(ranked[0].speedup), str(ranked[0]), *counts]
-
-    rows = [row(f"[`{query}`](#{query})", cells) for query, cells in queries.items()]
-    rows.append(row("**all**", [cell for cells in queries.values() for cell in cells]))
-    return table(["query", "mean", "worst", "worst cell", "cells raced", "lost", "no peer"], "lrrlrrr", rows)
-
-
-def listed(cells: list[Cell], figure: Callable[[list[Cell]], str]) -> str:
-    """Every cell, in a line for each first shape. A capital letter is a placement at 10:1."""
-
-    def entry(group: list[Cell]) -> str:
-        marks = sorted((cell.placement[0] if cell.sizes == "1:1" else cell.placement[0].upper()) for cell in group)
-        words = [group[0].b, "".join(mark for mark in marks if mark != "a"), figure(group)]
-        return " ".join(word for word in words if word)
-
-    rows = [
-        [f"{dimension.upper()} {a}", ", ".join(map(entry, grouped(line, lambda cell: cell.b).values()))]
-        for (dimension, a), line in grouped(cells, lambda cell: (cell.dimension, cell.a)).items()
-    ]
-    return table(["first shape", "cells"], "ll", rows)
-
-
-def section(query: str, cells: list[Cell]) -> str:
-    parts = [f"### {query}", f"![The heat map of {query}](images/matrix-{query}.svg)"]
-    slowest = max(cells, key=lambda cell: cell.ours_ns)
-    mean = duration(geometric_mean(cell.ours_ns for cell in cells))
-    parts.append(f"Our mean time is {mean}, and the longest is {duration(slowest.ours_ns)} ({slowest}).")
-    if losses := [cell for cell in cells if cell.speedup < 1]:
-        parts += [f"Lost cells ({len(losses):,}):", listed(losses, lambda group: ratio(raced(group)[0].speedup))]
-    elif raced(cells):
-        parts.append("No cell is lost.")
-    if doubtful := [cell for cell in cells if cell.is_doubtful]:
-        parts += [f"Disputed cells ({len(doubtful):,}):", listed(doubtful, lambda _: "")]
-    return "\n\n".join(parts)
-
-
-def sensors(cells: list[Cell]) -> str:
-    def row(kind: str, query: str, within: list[Cell]) -> list[str]:
-        times = [cell.ours_ns for cell in within]
-        ours = [duration(geometric_mean(times)), duration(max(times))]
-        if not (ranked := raced(within)):
-            return [kind, f"`{query}`", *ours, *[""] * 5]
+            return [*ours, *[""] * 5]
         mean, disputed = geometric_mean(cell.speedup for cell in ranked), sum(cell.is_doubtful for cell in ranked)
-        figures = [ratio(mean), ratio(ranked[0].speedup), str(ranked[0]), f"{len(lost(ranked))} of {len(ranked)}"]
-        return [kind, f"`{query}`", *ours, *figures, str(disputed or "")]
+        count = f"{len(lost(ranked)):,} of {len(ranked):,}"
+        return [*ours, ratio(mean), ratio(ranked[0].speedup), str(ranked[0]), count, str(disputed or "")]
 
-    rows = [
-        row(kind, query, within)
-        for kind in SENSORS
-        for query, within in queries_of(cell for cell in cells if kind in (cell.a, cell.b)).items()
-    ]
-    headings = ["kind", "query", "our mean", "our longest", "mean", "worst", "worst cell", "lost", "disputed"]
-    return table(headings, "llrrrrlrr", rows)
+    headings = [heading, "our mean", "our longest", "mean", "worst", "worst cell", "lost", "disputed"]
+    return table(headings, "lrrrrlrr", [*(row(*group) for group in groups.items()), row("**all**", total)])
+
+
+def write_lost(path: Path, cells: list[Cell]) -> None:
+    """Every cell that is lost or disputed, worst first."""
+    with path.open("w", encoding="utf-8", newline="") as file:
+        out = csv.writer(file, lineterminator="\n")
+        out.writerow(["query", "dimension", "a", "b", "sizes", "placement", "ours_ns", "speedup", "disputed"])
+        for cell in raced(cells):
+            if cell.speedup < 1 or cell.is_doubtful:
+                names = [cell.query, cell.dimension, cell.a, cell.b, cell.sizes, cell.placement]
+                out.writerow([*names, f"{cell.ours_ns:.1f}", ratio(cell.speedup), "yes" if cell.is_doubtful else ""])
 
 
 def queries_of(cells: Iterable[Cell]) -> dict[str, list[Cell]]:
@@ -262,34 +224,30 @@ def without_peer(cells: list[Cell]) -> str:
     return table(["why there is no peer", "cells"], "lr", ([why, f"{count:,}"] for why, count in reasons.most_common()))
 
 
-def input_counts(cells: list[Cell]) -> str:
-    counts = sorted(Counter(cell.inputs for cell in cells).items(), reverse=True)
-    headings = ["inputs", *(str(inputs) for inputs, _ in counts)]
-    return table(headings, "l" + "r" * len(counts), [["cells", *(f"{count:,}" for _, count in counts)]])
-
-
 def main() -> None:
-    if len(sys.argv) not in (2, 3):
+    if len(sys.argv) < 2:
         sys.exit(__doc__)
-    run, docs = read(Path(sys.argv[1])), Path(sys.argv[2]) if len(sys.argv) == 3 else DOCS
+    run = [cell for path in sys.argv[1:] for cell in read(Path(path))]
     by_part = grouped(run, lambda cell: cell.a in SENSORS or cell.b in SENSORS)
-    cells, page = by_part.get(False, []), (docs / "matrix.md").read_text(encoding="utf-8")
-    queries, contents = queries_of(cells), {"sensors": sensors(by_part[True])} if True in by_part else {}
-    if cells:
-        contents |= {
-            "overview": overview(queries),
-            "queries": "\n\n".join(section(query, within) for query, within in queries.items()),
-            "without-peer": without_peer(cells),
-            "inputs": input_counts(cells),
-        }
+    if len(by_part) < 2:
+        sys.exit("the files need cells both with and without the shapes of sensors")
+    queries, page = queries_of(by_part[False]), (DOCS / "matrix.md").read_text(encoding="utf-8")
+    linked = {f"[`{query}`](images/matrix-{query}.svg)": cells for query, cells in queries.items()}
+    kinds = {f"`{kind}`": [cell for cell in run if kind in (cell.a, cell.b)] for kind in SENSORS}
+    contents = {
+        "overview": overview("query", linked, by_part[False]),
+        "sensors": overview("kind", kinds, by_part[True]),
+        "without-peer": without_peer(by_part[False]),
+    }
     for name, content in contents.items():
         place = re.search(rf"<!-- {name} -->\n(.*?)<!-- end -->", page, re.DOTALL)
         if not place:
             sys.exit(f"matrix.md has no place for {name}")
         page = f"{page[: place.start(1)]}\n{content}\n\n{page[place.end(1) :]}"
     for query, within in queries.items():
-        (docs / "images" / f"matrix-{query}.svg").write_text(heat_map(query, within), encoding="utf-8")
-    (docs / "matrix.md").write_text(page, encoding="utf-8")
+        (DOCS / "images" / f"matrix-{query}.svg").write_text(heat_map(query, within), encoding="utf-8")
+    write_lost(DOCS / "matrix-lost.csv", run)
+    (DOCS / "matrix.md").write_text(page, encoding="utf-8")
 
 
 if __name__ == "__main__":
