@@ -99,5 +99,5 @@ def test_joints_and_a_conveyor_go_on() -> None:
 
 def test_bodies_stay_on_a_height_field_and_on_voxels() -> None:
     end = bodies(run("sensors-3d", 3))
-    for name, position in [("ball", [2, 2, 1.5]), ("block", [-4, 1, 2.5]), ("lamp", [0, 0, 9])]:
+    for name, position in [("ball", (2, 2, 1.5)), ("block", (-4, 1, 2.5)), ("lamp", (0, 0, 9.0))]:
         assert end[name]["position"] + end[name]["velocity"] == approx([*position, 0, 0, 0], abs=1e-2)
