@@ -217,8 +217,10 @@ impl World {
     }
 
     /// Runs towards a time for a short while. Gives the events, whether it arrived, and the cause of a stall with the
-    /// bodies to blame. Zero threads stands for all.
-    fn run<'py>(&mut self, py: Python<'py>, time: f64, keeps_events: bool, threads: usize) -> Object<'py> {
+    /// bodies to blame. On arrival the clock keeps the `remainder` that rounding dropped from `time`. Zero threads
+    /// stands for all.
+    fn run<'py>(&mut self, py: Python<'py>, end: (f64, f64), keeps_events: bool, threads: usize) -> Object<'py> {
+        let (time, remainder) = end;
         let world = &mut self.inner;
         let is_large = threads != 1 && world.body_count() >= BODIES_FOR_THREADS;
         let pool = is_large.then(|| pool::of_this_process(py)).flatten();
@@ -233,6 +235,7 @@ impl World {
             (format!("{:?}", stall.cause), stall.bodies.iter().map(|&id| self.key(id)).collect::<Vec<_>>())
         });
         if arrived {
+            self.inner.set_clock_remainder(remainder);
             self.removed.drain(..).for_each(|id| drop(self.keys.remove(&id)));
         }
         (events, arrived, stall).into_bound_py_any(py)
@@ -240,10 +243,6 @@ impl World {
 
     fn clock_remainder(&self) -> f64 {
         self.inner.clock_remainder()
-    }
-
-    fn set_clock_remainder(&mut self, remainder: f64) {
-        self.inner.set_clock_remainder(remainder);
     }
 
     fn snapshot<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u64>> {

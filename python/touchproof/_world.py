@@ -291,9 +291,7 @@ class World(Keyed[Body]):
         # The clock keeps what rounding drops from the sum of the durations, so that sixty sixtieths make one.
         terms = [self.time, self._core.clock_remainder(), number(duration, "duration")]
         time = max(math.fsum(terms), self.time)
-        happened = self.advance_to(time, events=events, threads=threads)
-        self._core.set_clock_remainder(math.fsum([*terms, -time]))
-        return happened
+        return self._run(number(time, "time", self.time), math.fsum([*terms, -time]), events, threads)
 
     def advance_to(self, time: float, *, events: bool = True, threads: int | None = None) -> list[Event]:
         """Moves on until the clock shows `time`, and returns what happened, in order, unless `events` is False.
@@ -301,7 +299,10 @@ class World(Keyed[Body]):
         It raises `StallError` if it cannot get there. After that, or Ctrl-C, the world stands at the time reached.
         Separate heaps and mechanisms are solved on every core, or on at most `threads`, to the same bits.
         """
-        time, most_threads = number(time, "time", self.time), thread_limit(threads)
+        return self._run(number(time, "time", self.time), 0.0, events, threads)
+
+    def _run(self, time: float, remainder: float, events: bool, threads: int | None) -> list[Event]:
+        most_threads = thread_limit(threads)
         if not self._has_run and (overlaps := self.overlaps()):
             a, b, depth = overlaps[0]
             others = f", as do {len(overlaps) - 1} more pairs" if len(overlaps) > 1 else ""
@@ -309,7 +310,7 @@ class World(Keyed[Body]):
         arrived = False
         happened: list[Event] = []
         while not arrived:
-            found, arrived, stall = self._core.run(time, bool(events), most_threads)
+            found, arrived, stall = self._core.run((time, remainder), bool(events), most_threads)
             self._has_run = True
             happened += [EVENT_TYPES[kind](*fields) for kind, *fields in found]
             if stall is not None:
