@@ -42,6 +42,8 @@ mod ply;
 mod precision;
 mod reading;
 mod shells;
+#[cfg(any(feature = "dxf", feature = "offset", feature = "svg"))]
+mod snap_rounding;
 mod step;
 #[cfg(feature = "stl")]
 mod stl;

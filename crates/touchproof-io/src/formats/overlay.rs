@@ -9,8 +9,8 @@ use touchproof::{Shape, Vec2};
 
 use super::Polygon;
 use super::faces::{fan, orient2d};
-use crate::error::refuse;
-use crate::{Result, limits};
+use super::snap_rounding::{Pixel, snap_round};
+use crate::Result;
 
 pub(super) type Ring = Vec<[f64; 2]>;
 type GridRing = Vec<IntPoint<i64>>;
@@ -60,40 +60,22 @@ pub(super) fn difference(a: &[Polygon], b: &[Polygon]) -> Result<Vec<Polygon>> {
 
 fn overlay(subject: &[Ring], clip: &[Ring], rule: OverlayRule, fill: FillRule) -> Result<Vec<Polygon>> {
     let rings = || subject.iter().chain(clip);
-    check_crossings(rings())?;
     let grid = Grid::around(rings(), 0.0);
+    let pixels = snap_round(rings().map(|ring| ring.iter().map(|point| grid.pixel(point)).collect()).collect())?;
+    let bent: Vec<GridRing> =
+        pixels.iter().map(|ring| ring.iter().map(|&[x, y]| IntPoint::new(x, y)).collect()).collect();
+    let (subject_rings, clip_rings) = bent.split_at(subject.len());
     let options =
         IntOverlayOptions { preserve_input_collinear: true, preserve_output_collinear: true, ..Default::default() };
     let shapes =
-        Overlay::from_subj_and_clip_custom(&grid.snapped(subject), &grid.snapped(clip), options, Default::default())
-            .overlay(rule, fill);
-    let given: HashMap<_, _> = rings().flatten().map(|&point| (point.map(|number| grid.snap(number)), point)).collect();
+        Overlay::from_subj_and_clip_custom(subject_rings, clip_rings, options, Default::default()).overlay(rule, fill);
+    let given: HashMap<_, _> = rings().flatten().map(|point| (grid.pixel(point), *point)).collect();
     let polygon = |shape: &Vec<GridRing>| {
         let restored = grid.polygon(shape, &given);
         // A corner that goes back off the grid may cross an edge that passes within a last bit of it.
         if restored.built().is_ok() { restored } else { grid.polygon(shape, &HashMap::default()) }
     };
     Ok(shapes.iter().map(polygon).collect())
-}
-
-/// A few thousand edges can cross millions of times, so a sweep counts the crossings before any is made.
-fn check_crossings<'a>(rings: impl Iterator<Item = &'a Ring>) -> Result<()> {
-    const MOST_LOOKS: usize = 1_000_000_000;
-    let ends = rings.flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
-    let mut edges: Vec<_> = ends.map(|(&a, &b)| if a[0] <= b[0] { [a, b] } else { [b, a] }).collect();
-    edges.sort_unstable_by(|a, b| a[0][0].total_cmp(&b[0][0]));
-    let splits = |[a, b]: [[f64; 2]; 2], [c, d]: [[f64; 2]; 2]| orient2d([a, b, c]) * orient2d([a, b, d]) < 0.0;
-    let (mut crossings, mut looks) = (0, 0);
-    for (index, &edge) in edges.iter().enumerate() {
-        for &other in edges[index + 1..].iter().take_while(|other| other[0][0] < edge[1][0]) {
-            looks += 1;
-            crossings += usize::from(splits(edge, other) && splits(other, edge));
-        }
-        if crossings > limits::CROSSINGS || looks > MOST_LOOKS {
-            refuse!("its outline is too tangled, past the limit of {} crossings", limits::CROSSINGS);
-        }
-    }
-    Ok(())
 }
 
 /// Whole multiples of a power of two, each of which is an `f64`.
@@ -112,13 +94,18 @@ impl Grid {
         libm::ldexp(number, -self.exponent).round() as i64
     }
 
+    fn pixel(&self, point: &[f64; 2]) -> Pixel {
+        point.map(|number| self.snap(number))
+    }
+
+    #[cfg(feature = "offset")]
     pub fn snapped(&self, rings: &[Ring]) -> Vec<GridRing> {
         let point = |&[x, y]: &[f64; 2]| IntPoint::new(self.snap(x), self.snap(y));
         rings.iter().map(|ring| ring.iter().map(point).collect()).collect()
     }
 
     /// `given` has the points that some places of the grid stand for.
-    pub fn polygon(&self, shape: &[GridRing], given: &HashMap<[i64; 2], [f64; 2]>) -> Polygon {
+    pub fn polygon(&self, shape: &[GridRing], given: &HashMap<Pixel, [f64; 2]>) -> Polygon {
         let point = |point: &IntPoint<i64>| {
             let place = [point.x, point.y];
             given.get(&place).copied().unwrap_or_else(|| place.map(|steps| libm::ldexp(steps as f64, self.exponent)))

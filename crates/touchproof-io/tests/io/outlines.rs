@@ -166,6 +166,19 @@ fn tangled_paths_fill_what_their_winding_numbers_say_and_keep_their_digits() {
 }
 
 #[test]
+fn a_slanted_line_that_is_drawn_over_many_times_adds_no_area() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut square_with_spike = |strokes: usize| {
+        let spike: String = (0..strokes).map(|_| format!("V{}", 6.0 + 100.0 * random.f64())).collect();
+        svg(&format!("<path transform='rotate(60)' d='M0 0H6V6{spike}V6H0Z'/>")).unwrap().remove(0)
+    };
+    for strokes in [3, 30, 100] {
+        assert!((area_of(&square_with_spike(strokes)) - 36.0).abs() < 1e-9);
+    }
+    assert_refused(square_with_spike(1000).shape, "too tangled");
+}
+
+#[test]
 fn arcs_of_any_size_are_round_and_end_where_they_say() {
     for radius in [1e-140, 1e-9, 1.0, 1e29] {
         let part = &svg(&format!("<path d='M0 0a{radius} {radius} 0 0 1 {} 0z'/>", 2.0 * radius)).unwrap()[0];
