@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use touchproof::{Body, Groups, Mobility, Pose, Shape, Vec2, Vec3, Vector};
+use touchproof::{Body, Groups, Mobility, Pose, Shape, StallCause, Vec2, Vec3, Vector};
 use touchproof_io::{AnySimulation, Document, Loader, Result, Simulation, scene_schema, scenes, write_scene};
 
 use crate::assert_refused;
@@ -172,4 +172,17 @@ fn a_written_scene_finds_its_files_from_any_folder() {
     let part = json!({"type": "convex", "file": "corner.obj"});
     let written = after(&json!({"bodies": [part]}), 1.0);
     assert!(AnySimulation::from_json(&written, &mut Loader::in_folder("elsewhere")).is_ok());
+}
+
+#[test]
+fn a_contact_that_round_off_swamps_leaves_the_numbers_finite() {
+    let mut scene = fixture("version-1-2d.json");
+    scene["bodies"][0]["radius"] = json!(5e28);
+    scene["bodies"][4]["outer"][1][0] = json!(4e29);
+    let mut run = planar(&scene);
+    run.world_mut().set_event_limit(Some(1000));
+    let stall = run.world_mut().advance(1.0).unwrap_err();
+    assert_eq!(stall.cause, StallCause::OutOfRange);
+    assert!(run.world().bodies().all(|(_, body)| body.velocity().length().is_finite() && body.spin().is_finite()));
+    assert!(run.to_json().unwrap()["ledger"]["now"]["energy"].is_f64());
 }

@@ -132,7 +132,8 @@ pub enum StallCause {
     EventLimit,
     /// The time asked for is in the past, not finite, or beyond the limit of magnitude.
     BadTime,
-    /// A body has left the limit of magnitude.
+    /// A body has left the limit of magnitude. Or its speed would, as where round-off swamps a contact between
+    /// shapes some 1e16 times apart in size.
     OutOfRange,
     /// The caller of [`World::advance_while`](crate::World::advance_while) asked to stop. The world can go on.
     Interrupted,
@@ -171,7 +172,7 @@ impl fmt::Display for Stall {
             StallCause::TooManyEvents => "the events do not end",
             StallCause::EventLimit => "the limit on events was reached",
             StallCause::BadTime => "the time to reach must be a number from the present to 1e30",
-            StallCause::OutOfRange => "a body has flown beyond 1e30",
+            StallCause::OutOfRange => "a body has flown beyond 1e30, or would fly far faster than that",
             StallCause::Interrupted => "it was interrupted",
         };
         write!(f, "stopped at time {}: {cause}", self.time)?;

@@ -328,7 +328,7 @@ fn stalls<V: Vector>(record: &mut Record) {
 #[test]
 fn stalls_and_stops() {
     use StallCause::{BadTime, EventLimit, Jam, OutOfRange, TooManyEvents};
-    let [plane, _] = assert_golden([stalls::<Vec2>, stalls::<Vec3>], [0x6d82d1ff7066f727, 0x366ebdf8b1d6ebd9]);
+    let [plane, _] = assert_golden([stalls::<Vec2>, stalls::<Vec3>], [0x06c79bbf88ead26a, 0x0fdd3de10ee23576]);
     let causes = [Jam, TooManyEvents, EventLimit, BadTime, OutOfRange];
     assert!(causes.iter().all(|cause| plane.stalls.contains(cause)), "{:?}", plane.stalls);
 }

@@ -1,7 +1,7 @@
 //! Friction, lasting contact and sleep.
 
 use fastrand::Rng;
-use touchproof::{Angular, Body, Event, Mobility, Pose, Rotation, Shape, Vec2, Vec3, Vector, World};
+use touchproof::{Angular, Body, Event, Mobility, Pose, Rotation, Shape, StallCause, Vec2, Vec3, Vector, World};
 
 use crate::stage::*;
 use crate::support::{between, random_solid};
@@ -247,6 +247,27 @@ fn bodies_that_start_overlapping_settle_quietly() {
         assert!(free_bodies(&world).iter().all(|body| body.velocity().length() < 0.3));
     }
     assert!(world.overlaps().is_empty() && all_asleep(&world), "{:?}", world.overlaps());
+}
+
+fn swallowed_bodies_stay_slow<V: Vector>(radius: f64) {
+    let mut world = on_earth::<V>(0.2, 0.5);
+    let giant = Shape::capsule(upright::<V>(0.0, 0.0), sideways::<V>(0.0, 1.0), radius).unwrap();
+    add_all(&mut world, [block(upright(0.0, 1.0), upright(1.0, 1.0)), ball(upright(0.0, 3.0), 1.0)]);
+    add_all(&mut world, [at(giant, sideways(2.0, 1.0)).velocity(sideways::<V>(-1.0, 0.0)).mobility(Mobility::Driven)]);
+    world.add(floor(9.0));
+    world.set_event_limit(Some(2000));
+    if let Err(stall) = world.advance(1.0) {
+        assert_ne!(stall.cause, StallCause::OutOfRange, "{radius}");
+    }
+    assert!(free_bodies(&world).iter().all(|body| body.velocity().length() < 1e4), "{radius}");
+}
+
+#[test]
+fn a_body_inside_a_far_larger_one_is_not_flung_away() {
+    for radius in (2..30).map(|power| 5.0 * 10f64.powi(power)) {
+        swallowed_bodies_stay_slow::<Vec2>(radius);
+        swallowed_bodies_stay_slow::<Vec3>(radius);
+    }
 }
 
 #[test]

@@ -108,4 +108,11 @@ impl<V: Vector> Twist<V> {
     pub fn speed_within(&self, radius: f64) -> f64 {
         self.velocity.length() + self.spin.magnitude() * radius
     }
+
+    /// Whether a body of this size could come by it honestly. A solve that round-off has swamped gives more, or NaN.
+    #[inline]
+    pub fn is_in_range(&self, size: f64) -> bool {
+        const MAX_SPEED: f64 = 1e4 * crate::MAX_MAGNITUDE * crate::MAX_MAGNITUDE;
+        self.speed_within(size) <= MAX_SPEED
+    }
 }

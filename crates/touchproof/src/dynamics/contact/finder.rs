@@ -33,7 +33,6 @@ pub(crate) enum Carrier {
 #[derive(Clone, Copy)]
 pub(crate) struct FoundContact<V> {
     pub other: u32,
-    /// Halfway between the two surfaces.
     pub point: V,
     /// From the body towards the other.
     pub normal: V,
@@ -129,6 +128,7 @@ impl<V: Vector> ContactFinder<V> {
         let mut summaries = SmallVec::<[[f64; 2]; 4]>::new();
         for (place, obstacle) in obstacles.iter().enumerate() {
             let (is_convex, mut summary) = (body.is_convex() && obstacle.placed.is_convex(), [obstacle.margin, 0.0]);
+            let radii = [index, obstacle.index].map(|index| view.bodies.trajectory(index).radius);
             obstacle.visit_near_pieces(view, (index, body), &mut |pieces| {
                 pieces.ask(|pair| {
                     let Some(nearest) = outward_separation(pair, pieces, 2.0 * MAX_DEPTH * obstacle.thickness) else {
@@ -141,7 +141,7 @@ impl<V: Vector> ContactFinder<V> {
                     } else {
                         summary[1] = if is_convex { f64::INFINITY } else { larger(summary[1], smaller_extent(pair)) };
                         let (carrier, start) = (carrier_of(pair, nearest.normal), self.unreduced.len());
-                        self.add_points(pair, &nearest, obstacle, carrier);
+                        self.add_points(pair, &nearest, obstacle, (carrier, radii));
                         let (contacts, is_unbounded) = (start..self.unreduced.len(), pair.b.convex.is_unbounded());
                         near.push(NearPieces {
                             obstacle: place,
@@ -182,17 +182,28 @@ impl<V: Vector> ContactFinder<V> {
         pair: &ConvexPair<'_, V>,
         nearest: &Separation<V>,
         obstacle: &Obstacle<'_, V>,
-        carrier: Carrier,
+        (carrier, radii): (Carrier, [f64; 2]),
     ) {
         self.patch.0.clear();
         add_manifold(pair, nearest, obstacle.margin, &mut self.patch);
         self.unreduced.extend(self.patch.iter().map(|found| FoundContact {
             other: obstacle.index,
-            point: (found.point_a + found.point_b) * 0.5,
+            point: contact_point(radii, [found.point_a, found.point_b], -found.distance),
             normal: nearest.normal,
             gap: found.distance,
             carrier,
         }));
+    }
+}
+
+/// Halfway between the two surfaces, unless that is outside a body that lies deep within a far larger one. The lever
+/// would then be so long that round-off swamps the effective mass. `a` and `b` are the bodies' bounding radii.
+#[inline]
+fn contact_point<V: Vector>([a, b]: [f64; 2], [on_a, on_b]: [V; 2], depth: f64) -> V {
+    match depth / 2.0 > 2.0 * smaller(a, b) {
+        true if a <= b => on_a,
+        true => on_b,
+        false => (on_a + on_b) * 0.5,
     }
 }
 

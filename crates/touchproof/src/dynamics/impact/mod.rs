@@ -191,6 +191,14 @@ impl<V: Vector> ImpactSolver<V> {
         Err(Failure { cause: StallCause::Jam, bodies: bodies.collect() })
     }
 
+    /// A stall, if the solve has diverged.
+    pub fn check_range(&self, bodies: &BodySet<V>) -> Result<(), Failure> {
+        let struck = self.members.iter().zip(&self.reflections.bodies).filter(|(member, _)| member.is_struck);
+        let lost = struck.filter(|(member, body)| !body.twist.is_in_range(bodies.record(member.index).size));
+        let bodies: Vec<u32> = lost.map(|(member, _)| member.index).collect();
+        if bodies.is_empty() { Ok(()) } else { Err(Failure { cause: StallCause::OutOfRange, bodies }) }
+    }
+
     /// The reflections since this was last asked.
     #[inline]
     pub fn take_work(&mut self) -> u64 {

@@ -70,6 +70,8 @@ pub(super) struct Island<V: Vector> {
     pub newton_pause: u32,
     /// If its constraints are proved infeasible: the places of the bodies to blame.
     pub jammed: Vec<u32>,
+    /// Whether its solve has diverged. All of its bodies are then held as if jammed.
+    pub has_diverged: bool,
     /// The indices of the bodies outside the solver that keep a deep one from being corrected.
     pub obstacles: Vec<u32>,
 }
@@ -131,6 +133,13 @@ impl<V: Vector> Island<V> {
         } else {
             self.finish_by_newton(bodies, [unit_speed, newton_tolerance], (sweeps, energy))
         };
+        self.has_diverged = self.members().iter().zip(&self.problem.states).any(|(&place, state)| {
+            let body = &bodies[place as usize];
+            !state.twist.is_in_range(body.core_radius + body.scales.thickness)
+        });
+        if self.has_diverged {
+            return self.jammed.extend_from_slice(&self.places[..self.size]);
+        }
         // No correction of position gets a body out of a wedge, so there the bound on depth could not be kept. And
         // where friction locks a wedge, the iterations do not end.
         let is_deep = self.members().iter().any(|&place| bodies[place as usize].depth > URGENT_DEPTH);

@@ -109,6 +109,7 @@ impl<V: Vector> ContactSolver<V> {
     /// A jammed island keeps its velocities, so that the next step meets the same jam unless the world is changed.
     #[cold]
     fn leave_jammed(&mut self, view: &View<'_, V>, island: &Island<V>) {
+        self.has_diverged |= island.has_diverged;
         for &place in island.members() {
             let body = &mut self.bodies[place as usize];
             (body.is_jammed, body.has_impulse) = (true, true);

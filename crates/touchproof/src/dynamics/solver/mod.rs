@@ -27,6 +27,7 @@ pub(super) use loads::JointLoad;
 use super::body::{BodyMap, BodyMode, BodyRecord, BodySet, BodyState};
 use super::clock::Time;
 use super::contact::ContactFinder;
+use super::event::{Failure, StallCause};
 use super::ledger::Ledger;
 use super::reports::Reports;
 use super::settings::Settings;
@@ -55,8 +56,9 @@ pub(super) struct ContactSolver<V: Vector> {
     slots: BodyMap,
     finder: ContactFinder<V>,
     joint_loads: Vec<JointLoad<V>>,
-    /// The bodies of the islands that are jammed.
+    /// The bodies of the islands that are jammed, and whether that is because a solve has diverged.
     jammed: Vec<u32>,
+    has_diverged: bool,
     obstacles: Vec<u32>,
 }
 
@@ -92,7 +94,7 @@ impl<V: Vector> ContactSolver<V> {
         self.step = rates.fold(0.0, larger).recip();
         self.next_step = now.after(self.step);
 
-        self.safe_step = f64::INFINITY;
+        (self.safe_step, self.has_diverged) = (f64::INFINITY, false);
         self.bodies.clear();
         self.joint_loads.clear();
         self.jammed.clear();
@@ -136,9 +138,10 @@ impl<V: Vector> ContactSolver<V> {
         (self.safe_step < self.step).then(|| now.after(self.safe_step))
     }
 
-    /// The bodies that the latest step proved to be jammed.
-    pub fn jammed(&self) -> &[u32] {
-        &self.jammed
+    /// Why the latest step could not move some bodies, if it could not.
+    pub fn failure(&self) -> Option<Failure> {
+        let cause = if self.has_diverged { StallCause::OutOfRange } else { StallCause::Jam };
+        (!self.jammed.is_empty()).then(|| Failure { cause, bodies: self.jammed.clone() })
     }
 
     /// One of the bodies that fly or sleep, and kept the latest step from correcting a deep overlap.

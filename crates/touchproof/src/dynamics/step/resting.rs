@@ -3,7 +3,7 @@
 use crate::dynamics::body::BodyMode;
 use crate::dynamics::clock::Time;
 use crate::dynamics::contact::{LARGE_ISLAND, can_wait_for_step, step_rate};
-use crate::dynamics::event::{Failure, StallCause};
+use crate::dynamics::event::Failure;
 use crate::dynamics::ledger::Totals;
 use crate::dynamics::solver::JointLoad;
 use crate::dynamics::view::view;
@@ -38,11 +38,9 @@ impl<V: Vector> World<V> {
         while let Some(index) = self.contacts.pop_obstacle() {
             self.hand_to_solver(index, 0.0);
         }
-        if self.contacts.jammed().is_empty() {
-            return Ok(());
-        }
+        let Some(failure) = self.contacts.failure() else { return Ok(()) };
         self.schedule.set_next_step(now);
-        Err(Failure { cause: StallCause::Jam, bodies: self.contacts.jammed().to_vec() })
+        Err(failure)
     }
 
     /// Gives each joint its position and forces of this step, and breaks those that are overloaded.
