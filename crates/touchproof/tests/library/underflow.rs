@@ -53,3 +53,25 @@ fn the_box_of_a_deep_compound_of_subnormal_size_holds_it() {
         assert!((0..3).all(holds), "seed {seed}: {tiny:?} against {exact:?}");
     }
 }
+
+/// A speck is the origin to within round-off, so its distance from a ball is known.
+fn specks_are_as_far_as_their_origins<V: Vector>() {
+    let rng = &mut Rng::with_seed(1);
+    for exponent in (-1070..-100).step_by(2) {
+        let unit = libm::scalbn(1.0, exponent);
+        let corners = [(); 5].map(|()| whole_pose::<V>(rng, unit).position());
+        let (speck, ball) = (Shape::<V>::convex(&corners).unwrap(), Shape::ball(1.0).unwrap());
+        for _ in 0..8 {
+            let (own, other) = (random_pose(rng, V::ZERO), whole_pose::<V>(rng, 0.23));
+            let (speck, ball, gap) = (speck.at(own), ball.at(other), other.position().length() - 1.0);
+            assert_eq!([speck.touches(&ball), ball.touches(&speck)], [gap < 0.0; 2], "{corners:?} {other:?}");
+            assert!((speck.separation(&ball).distance - gap).abs() < 1e-9, "{corners:?} {other:?}");
+        }
+    }
+}
+
+#[test]
+fn a_hull_whose_squares_underflow_is_a_point_to_a_ball() {
+    specks_are_as_far_as_their_origins::<Vec2>();
+    specks_are_as_far_as_their_origins::<Vec3>();
+}

@@ -55,8 +55,9 @@ pub(crate) fn closest_point<V: Vector>([a, b, c]: [V; 3], point: V) -> (V, bool)
         (share, (target - edge * share).length_squared())
     };
     if V::DIM == 2 {
-        let (share, _) = on_edge(first, target);
-        return (a + (b - a) * share, share > 0.0 && share < 1.0);
+        // The share does not tell whether the point is above: it is too small where the edge's square underflows.
+        let ((share, _), along) = (on_edge(first, target), target.dot(first));
+        return (a + (b - a) * share, along > 0.0 && along < first.length_squared());
     }
     if let Some([along, across]) = over_triangle(first, second, target) {
         return (a + (b - a) * along + (c - a) * across, true);
