@@ -114,6 +114,16 @@ fn local_maximum<V: Vector>(pair: &ConvexPair<'_, V>, start: V) -> AxisGap<V> {
     }
 }
 
+/// The proximal point method: the normal between the cores once they are pulled apart along a unit direction.
+///
+/// At a kink the gap falls off in proportion to the angle, so a climb from beside the best maximum may end on a lesser
+/// one. Cores that are apart have only one maximum, and its gap falls short of the best by the square of that angle.
+fn proximal_step<V: Vector>(pair: &ConvexPair<'_, V>, direction: V) -> V {
+    let pull = -2.0 * gap_on_axis(pair, direction).gap.min(0.0);
+    let b_in_a = Frame { origin: pair.b_in_a.origin + direction * pull, ..pair.b_in_a };
+    local_maximum(&ConvexPair { b_in_a, size: pair.size + pull, ..*pair }, direction).normal
+}
+
 /// Parts that are aligned get the normal that they would on paper.
 pub(super) fn snapped_to_axes<V: Vector>(pair: &ConvexPair<'_, V>, axis: AxisGap<V>) -> AxisGap<V> {
     let tidy = axis.normal.map(|x| if x.abs() < NOISE { 0.0 } else { x });
@@ -150,7 +160,8 @@ fn penetration<V: Vector>(pair: &ConvexPair<'_, V>, simplex: &Simplex<V>, mut be
     }
     for (direction, bound) in open {
         if bound > best.gap + tolerance(best.gap) {
-            let axis = local_maximum(pair, direction);
+            let start = if bound.is_finite() { proximal_step(pair, direction) } else { direction };
+            let axis = local_maximum(pair, start);
             let merit = |axis: &AxisGap<V>| axis.gap + if axis.is_settled { tolerance(axis.gap) } else { 0.0 };
             best = if merit(&axis) > merit(&best) { axis } else { best };
         }

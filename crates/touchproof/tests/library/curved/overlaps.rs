@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use fastrand::Rng;
 use touchproof::d3::{Pose, Shape};
-use touchproof::{Vec3, Vector};
+use touchproof::{Vec3, Vector, d2};
 
 use super::cases::tiny;
 use crate::support::{between, random_pose};
@@ -36,6 +36,29 @@ fn coaxial_solids_part_sideways() {
         assert_depth(rng, &pipe, &spindle, inner, 0.8 - off);
         assert_depth(rng, &spindle, &spindle, inner, 0.6 - off);
         assert_depth(rng, &cone, &Shape::ball(0.1).unwrap(), inner, 0.1 + (0.4 - 2.0 * off) / 0.4f64.hypot(2.0));
+    }
+}
+
+/// A cone or cylinder, with its section through the axis.
+fn solid_of_revolution(is_cone: bool, half_height: f64, radius: f64) -> (Shape, d2::Shape) {
+    let top = if is_cone { 0.0 } else { radius };
+    let section = [[-radius, -half_height], [radius, -half_height], [top, half_height], [-top, half_height]];
+    let solid = if is_cone { Shape::cone(half_height, radius) } else { Shape::cylinder(half_height, radius) };
+    (solid.unwrap(), d2::Shape::convex(&section).unwrap())
+}
+
+/// The slant of a flat cone is a ring of ways out, and its base and apex are ways that are only a little longer.
+#[test]
+fn solids_on_parallel_axes_are_as_deep_as_their_sections() {
+    let rng = &mut Rng::with_seed(4);
+    for _ in 0..200 {
+        let (half_height, is_cone) = (tiny(rng, -3.0, -1.5), rng.bool());
+        let (flat, flat_section) = solid_of_revolution(true, half_height, 1.0);
+        let (other, section) = solid_of_revolution(is_cone, tiny(rng, -9.0, -1.0), tiny(rng, -14.0, 0.0));
+        let [aside, up] = [1.0, half_height].map(|most| if rng.bool() { 0.0 } else { most * tiny(rng, -9.0, -1.0) });
+        let moved = section.at(d2::Pose::from_position([aside, up]).unwrap());
+        let depth = -flat_section.at(d2::Pose::IDENTITY).separation(&moved).distance;
+        assert_depth(rng, &flat, &other, Pose::from_position([aside, 0.0, up]).unwrap(), depth);
     }
 }
 
