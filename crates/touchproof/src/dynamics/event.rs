@@ -153,6 +153,7 @@ pub struct Stall {
 }
 
 /// A stall on its way up to the main loop, which adds the time and the bodies' handles and names.
+#[derive(Clone)]
 pub(super) struct Failure {
     pub cause: StallCause,
     pub bodies: Vec<u32>,

@@ -112,6 +112,7 @@ impl<V: Vector> Twist<V> {
     /// Whether a body of this size could come by it honestly. A solve that round-off has swamped gives more, or NaN.
     #[inline]
     pub fn is_in_range(&self, size: f64) -> bool {
+        // The greatest spin at the greatest radius, with ample room for what an impact adds to it.
         const MAX_SPEED: f64 = 1e4 * crate::MAX_MAGNITUDE * crate::MAX_MAGNITUDE;
         self.speed_within(size) <= MAX_SPEED
     }

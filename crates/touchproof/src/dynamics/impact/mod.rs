@@ -123,6 +123,12 @@ impl<V: Vector> ImpactSolver<V> {
 
     /// Solves the impact that two bodies in contact set off. If they are not closing, it may strike no body.
     pub fn solve(&mut self, view: &View<'_, V>, pair: [u32; 2]) -> Result<Ending, Failure> {
+        let ending = self.reflect(view, pair)?;
+        self.check_range(view.bodies).map(|()| ending)
+    }
+
+    /// Gathers contacts and reflects the closing ones, round by round, until none closes or the rest is left to a step.
+    fn reflect(&mut self, view: &View<'_, V>, pair: [u32; 2]) -> Result<Ending, Failure> {
         if let Some(room) = least_room(view, pair) {
             self.start(view, pair, room);
             self.gather(view);
@@ -192,9 +198,10 @@ impl<V: Vector> ImpactSolver<V> {
     }
 
     /// A stall, if the solve has diverged.
-    pub fn check_range(&self, bodies: &BodySet<V>) -> Result<(), Failure> {
+    fn check_range(&self, bodies: &BodySet<V>) -> Result<(), Failure> {
         let struck = self.members.iter().zip(&self.reflections.bodies).filter(|(member, _)| member.is_struck);
-        let lost = struck.filter(|(member, body)| !body.twist.is_in_range(bodies.record(member.index).size));
+        let size = |index: u32| bodies.record(index).core_radius + bodies.record(index).thickness;
+        let lost = struck.filter(|(member, body)| !body.twist.is_in_range(size(member.index)));
         let bodies: Vec<u32> = lost.map(|(member, _)| member.index).collect();
         if bodies.is_empty() { Ok(()) } else { Err(Failure { cause: StallCause::OutOfRange, bodies }) }
     }

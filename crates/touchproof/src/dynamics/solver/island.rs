@@ -8,6 +8,7 @@ use super::joints::{IslandJoint, RowSource};
 use crate::dynamics::body::{BodyMap, Twist};
 use crate::dynamics::constraint::{MAX_LEVERAGE, Problem};
 use crate::dynamics::contact::MAX_DEPTH;
+use crate::dynamics::event::{Failure, StallCause};
 use crate::dynamics::view::View;
 use crate::math::{Vector, larger, smaller};
 
@@ -68,10 +69,8 @@ pub(super) struct Island<V: Vector> {
     pub safe_step: f64,
     /// For how many more steps Newton's method is not to be tried.
     pub newton_pause: u32,
-    /// If its constraints are proved infeasible: the places of the bodies to blame.
-    pub jammed: Vec<u32>,
-    /// Whether its solve has diverged. All of its bodies are then held as if jammed.
-    pub has_diverged: bool,
+    /// If its constraints are proved infeasible or its solve has diverged: that, with the places of the bodies to blame.
+    pub failure: Option<Failure>,
     /// The indices of the bodies outside the solver that keep a deep one from being corrected.
     pub obstacles: Vec<u32>,
 }
@@ -84,7 +83,7 @@ impl<V: Vector> Island<V> {
         self.contact_sources.clear();
         self.row_sources.clear();
         self.joints.clear();
-        self.jammed.clear();
+        self.failure = None;
         self.obstacles.clear();
         (self.size, self.driver_speed, self.drive_speed) = (members.len(), 0.0, 0.0);
         (self.has_lossy_contact, self.has_elastic_contact, self.has_corrections) = (false, false, false);
@@ -133,12 +132,13 @@ impl<V: Vector> Island<V> {
         } else {
             self.finish_by_newton(bodies, [unit_speed, newton_tolerance], (sweeps, energy))
         };
-        self.has_diverged = self.members().iter().zip(&self.problem.states).any(|(&place, state)| {
+        let has_diverged = self.members().iter().zip(&self.problem.states).any(|(&place, state)| {
             let body = &bodies[place as usize];
             !state.twist.is_in_range(body.core_radius + body.scales.thickness)
         });
-        if self.has_diverged {
-            return self.jammed.extend_from_slice(&self.places[..self.size]);
+        if has_diverged {
+            self.failure = Some(Failure { cause: StallCause::OutOfRange, bodies: self.members().to_vec() });
+            return;
         }
         // No correction of position gets a body out of a wedge, so there the bound on depth could not be kept. And
         // where friction locks a wedge, the iterations do not end.
@@ -148,7 +148,8 @@ impl<V: Vector> Island<V> {
         match if is_pinched { Outcome::Jammed } else { outcome } {
             Outcome::Converged => (),
             Outcome::Jammed => {
-                self.jammed.extend(self.problem.most_loaded_bodies().map(|slot| self.places[slot as usize]))
+                let bodies: Vec<_> = self.problem.most_loaded_bodies().map(|slot| self.places[slot as usize]).collect();
+                self.failure = (!bodies.is_empty()).then_some(Failure { cause: StallCause::Jam, bodies });
             }
             Outcome::Rough => {
                 // An iterate short of the solution can have far more energy than that.

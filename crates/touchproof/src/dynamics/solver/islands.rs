@@ -4,6 +4,7 @@ use super::island::Island;
 use super::{ContactSolver, STATIC, sleep};
 use crate::batch::parallel_for_each;
 use crate::dynamics::contact::LARGE_ISLAND;
+use crate::dynamics::event::Failure;
 use crate::dynamics::ledger::Ledger;
 use crate::dynamics::reports::Reports;
 use crate::dynamics::view::View;
@@ -81,8 +82,8 @@ impl<V: Vector> ContactSolver<V> {
         ledger: &mut Ledger<V>,
         reports: &mut Reports<V>,
     ) {
-        if !island.jammed.is_empty() {
-            return self.leave_jammed(view, island);
+        if let Some(failure) = &island.failure {
+            return self.leave_jammed(view, island, failure);
         }
         for (slot, &place) in island.members().iter().enumerate() {
             let body = &mut self.bodies[place as usize];
@@ -107,17 +108,18 @@ impl<V: Vector> ContactSolver<V> {
     }
 
     /// A jammed island keeps its velocities, so that the next step meets the same jam unless the world is changed.
+    /// A stall has one cause, that of the first island to fail, and names no body that has failed for another.
     #[cold]
-    fn leave_jammed(&mut self, view: &View<'_, V>, island: &Island<V>) {
-        self.has_diverged |= island.has_diverged;
+    fn leave_jammed(&mut self, view: &View<'_, V>, island: &Island<V>, failure: &Failure) {
+        let stall = self.failure.get_or_insert_with(|| failure.cause.into());
         for &place in island.members() {
             let body = &mut self.bodies[place as usize];
             (body.is_jammed, body.has_impulse) = (true, true);
-            if island.jammed.contains(&place) {
+            if failure.cause == stall.cause && failure.bodies.contains(&place) {
                 let is_outsider = |&other: &u32| !view.bodies.mode(other).is_dynamic();
                 let touching = body.resting.manifolds.iter().filter(|manifold| !manifold.points.is_empty());
                 let others = touching.map(|manifold| manifold.other).chain(view.joints.partners(body.index));
-                self.jammed.extend(others.filter(is_outsider).chain([body.index]));
+                stall.bodies.extend(others.filter(is_outsider).chain([body.index]));
             }
         }
     }

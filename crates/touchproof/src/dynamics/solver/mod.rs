@@ -27,7 +27,7 @@ pub(super) use loads::JointLoad;
 use super::body::{BodyMap, BodyMode, BodyRecord, BodySet, BodyState};
 use super::clock::Time;
 use super::contact::ContactFinder;
-use super::event::{Failure, StallCause};
+use super::event::Failure;
 use super::ledger::Ledger;
 use super::reports::Reports;
 use super::settings::Settings;
@@ -56,9 +56,7 @@ pub(super) struct ContactSolver<V: Vector> {
     slots: BodyMap,
     finder: ContactFinder<V>,
     joint_loads: Vec<JointLoad<V>>,
-    /// The bodies of the islands that are jammed, and whether that is because a solve has diverged.
-    jammed: Vec<u32>,
-    has_diverged: bool,
+    failure: Option<Failure>,
     obstacles: Vec<u32>,
 }
 
@@ -94,10 +92,9 @@ impl<V: Vector> ContactSolver<V> {
         self.step = rates.fold(0.0, larger).recip();
         self.next_step = now.after(self.step);
 
-        (self.safe_step, self.has_diverged) = (f64::INFINITY, false);
+        (self.safe_step, self.failure) = (f64::INFINITY, None);
         self.bodies.clear();
         self.joint_loads.clear();
-        self.jammed.clear();
         self.bodies.push(SolverBody::static_dummy());
         for place in 0..self.stepped.len() {
             let index = self.stepped[place];
@@ -140,8 +137,7 @@ impl<V: Vector> ContactSolver<V> {
 
     /// Why the latest step could not move some bodies, if it could not.
     pub fn failure(&self) -> Option<Failure> {
-        let cause = if self.has_diverged { StallCause::OutOfRange } else { StallCause::Jam };
-        (!self.jammed.is_empty()).then(|| Failure { cause, bodies: self.jammed.clone() })
+        self.failure.clone().filter(|failure| !failure.bodies.is_empty())
     }
 
     /// One of the bodies that fly or sleep, and kept the latest step from correcting a deep overlap.

@@ -114,7 +114,6 @@ impl<V: Vector> World<V> {
             return Ok(false);
         }
         let ending = self.impacts.solve(view!(self), pair)?;
-        self.impacts.check_range(&self.bodies)?;
         self.apply_impact(ending);
         Ok(pair.iter().any(|&index| self.impacts.has_struck(index)))
     }
