@@ -1,20 +1,22 @@
-//! The offset of a polygon, by `i_overlay`.
+//! The offset of a polygon: the points round which its raw offset curves wind anticlockwise (Chen and McMains, 2005).
+//!
+//! `i_overlay` has an offset of its own, but no limit on its work, and the curves of n corners can cross n² times.
 
-use i_overlay::i_float::int::angle::Angle;
-use i_overlay::mesh::int::arc::ArcOptions;
-use i_overlay::mesh::int::outline::offset::IntOutlineOffset;
-use i_overlay::mesh::int::style::{IntLineJoin, IntOutlineStyle};
-use i_overlay::mesh::math::MathMode;
+use std::f64::consts::{PI, TAU};
+
+use touchproof::{Vec2, Vector};
 
 use super::Polygon;
 use super::content::union_of;
-use super::overlay::{Grid, wound};
+use super::overlay::{Ring, filled, signed_area, wound, wound_positively};
 use crate::error::refuse;
 use crate::json::fields::in_range;
-use crate::{Error, Geometry, Result};
+use crate::{Geometry, Result};
 
-/// 1/256 of a turn. Its chord is within 7.6e-5 of the radius from the arc.
-const ARC_STEP: Angle = Angle::from_bits(1 << 24);
+/// The chord of this angle is within 7.6e-5 of the radius from the arc.
+const ARC_STEP: f64 = TAU / 256.0;
+/// Round-off cannot tell which way a sharper corner turns. An arc round it is right either way.
+const SHARPEST_TURN: f64 = PI - 16.0 * f64::EPSILON;
 
 impl Polygon {
     /// The region with its boundary moved outwards by `distance`, or inwards where that is negative.
@@ -30,7 +32,8 @@ impl Polygon {
     /// ```
     ///
     /// # Errors
-    /// If this is no valid polygon, or the distance is not a number within the limit.
+    /// If this is no valid polygon, the distance is not a number within the limit, or the moved edges cross each other
+    /// over a million times.
     pub fn offset(&self, distance: f64) -> Result<Vec<Self>> {
         offset(std::slice::from_ref(self), distance)
     }
@@ -57,10 +60,46 @@ fn offset(polygons: &[Polygon], distance: f64) -> Result<Vec<Polygon>> {
         return Ok(polygons.to_vec());
     }
     // The union has no rings that touch, and no edges inside the region to be moved.
-    let rings = wound(&super::overlay::filled(&wound(polygons), false)?);
-    let grid = Grid::around(rings.iter(), distance.abs());
-    let arcs = IntLineJoin::Round(ArcOptions { max_step: ARC_STEP, ..ArcOptions::default() });
-    let style = IntOutlineStyle::new(grid.snap(distance)).line_join(arcs).math(MathMode::Float);
-    let shapes = grid.snapped(&rings).outline(&style).map_err(Error::new)?;
-    Ok(shapes.iter().map(|shape| grid.polygon(shape, &Default::default())).collect())
+    let rings = wound(&filled(&wound(polygons), false)?);
+    let lasting = rings.iter().filter(|ring| !vanishes(ring, distance));
+    wound_positively(&lasting.map(|ring| raw_offset(ring, distance)).collect::<Vec<_>>())
+}
+
+/// Whether a ring moves inwards by half the width of its bounds. Its curve would be all crossings.
+fn vanishes(ring: &Ring, distance: f64) -> bool {
+    let is_narrow = |axis: usize| {
+        let coordinates = || ring.iter().map(|point| point[axis]);
+        coordinates().fold(f64::MIN, f64::max) - coordinates().fold(f64::MAX, f64::min) <= 2.0 * distance.abs()
+    };
+    (signed_area(ring) > 0.0) == (distance < 0.0) && (is_narrow(0) || is_narrow(1))
+}
+
+/// Each edge moved to its right, and joined to the next. The region that an edge sweeps is wound round once more.
+fn raw_offset(ring: &Ring, distance: f64) -> Ring {
+    let ends = ring.iter().zip(ring.iter().cycle().skip(1)).filter(|(from, to)| from != to);
+    let edges = Vec::from_iter(ends.map(|(from, to)| {
+        let [x, y] = [to[0] - from[0], to[1] - from[1]];
+        let length = libm::hypot(x, y);
+        (Vec2::from(*from), Vec2::new(y / length, -x / length), length)
+    }));
+    let mut curve = Ring::new();
+    for (&(_, before, length), &(corner, after, next_length)) in edges.iter().zip(edges.iter().cycle().skip(1)) {
+        let mut add = |normal: Vec2| curve.push((corner + normal * distance).into());
+        let (sin, cos) = (before.x * after.y - before.y * after.x, before.dot(after));
+        let opening = libm::atan2(sin, cos) * distance.signum();
+        if opening > 0.0 || opening < -SHARPEST_TURN {
+            let steps = (opening.abs() / ARC_STEP).ceil();
+            for step in 0..steps as u32 {
+                let (sin, cos) = libm::sincos(opening.copysign(distance) * f64::from(step) / steps);
+                add(before * cos + Vec2::new(-before.y, before.x) * sin);
+            }
+            add(after);
+        } else if cos > 0.0 && 2.0 * (distance * sin).abs() <= length.min(next_length) {
+            // The two swept regions overlap within the nearer half of each edge, so a mitre leaves both covered.
+            add((before + after) * (1.0 + cos).recip());
+        } else {
+            [before, Vec2::ZERO, after].into_iter().for_each(add);
+        }
+    }
+    curve
 }

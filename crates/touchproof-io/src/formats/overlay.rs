@@ -50,6 +50,12 @@ pub(super) fn filled(rings: &[Ring], even_odd: bool) -> Result<Vec<Polygon>> {
     overlay(rings, &[], OverlayRule::Subject, if even_odd { FillRule::EvenOdd } else { FillRule::NonZero })
 }
 
+/// The regions that rings wind round more often anticlockwise than clockwise.
+#[cfg(feature = "offset")]
+pub(super) fn wound_positively(rings: &[Ring]) -> Result<Vec<Polygon>> {
+    overlay(rings, &[], OverlayRule::Subject, FillRule::Positive)
+}
+
 pub(super) fn intersection(a: &[Polygon], b: &[Polygon]) -> Result<Vec<Polygon>> {
     overlay(&wound(a), &wound(b), OverlayRule::Intersect, FillRule::NonZero)
 }
@@ -60,7 +66,7 @@ pub(super) fn difference(a: &[Polygon], b: &[Polygon]) -> Result<Vec<Polygon>> {
 
 fn overlay(subject: &[Ring], clip: &[Ring], rule: OverlayRule, fill: FillRule) -> Result<Vec<Polygon>> {
     let rings = || subject.iter().chain(clip);
-    let grid = Grid::around(rings(), 0.0);
+    let grid = Grid::around(rings());
     let pixels = snap_round(rings().map(|ring| ring.iter().map(|point| grid.pixel(point)).collect()).collect())?;
     let bent: Vec<GridRing> =
         pixels.iter().map(|ring| ring.iter().map(|&[x, y]| IntPoint::new(x, y)).collect()).collect();
@@ -79,33 +85,22 @@ fn overlay(subject: &[Ring], clip: &[Ring], rule: OverlayRule, fill: FillRule) -
 }
 
 /// Whole multiples of a power of two, each of which is an `f64`.
-pub(super) struct Grid {
+struct Grid {
     exponent: i32,
 }
 
 impl Grid {
-    /// It has room for the rings, grown by `margin`.
-    pub fn around<'a>(rings: impl Iterator<Item = &'a Ring>, margin: f64) -> Self {
+    fn around<'a>(rings: impl Iterator<Item = &'a Ring>) -> Self {
         let largest = rings.flatten().flatten().fold(0.0, |largest: f64, number| largest.max(number.abs()));
-        Self { exponent: libm::frexp(largest + margin).1 + 1 - f64::MANTISSA_DIGITS as i32 }
-    }
-
-    pub fn snap(&self, number: f64) -> i64 {
-        libm::ldexp(number, -self.exponent).round() as i64
+        Self { exponent: libm::frexp(largest).1 + 1 - f64::MANTISSA_DIGITS as i32 }
     }
 
     fn pixel(&self, point: &[f64; 2]) -> Pixel {
-        point.map(|number| self.snap(number))
-    }
-
-    #[cfg(feature = "offset")]
-    pub fn snapped(&self, rings: &[Ring]) -> Vec<GridRing> {
-        let point = |&[x, y]: &[f64; 2]| IntPoint::new(self.snap(x), self.snap(y));
-        rings.iter().map(|ring| ring.iter().map(point).collect()).collect()
+        point.map(|number| libm::ldexp(number, -self.exponent).round() as i64)
     }
 
     /// `given` has the points that some places of the grid stand for.
-    pub fn polygon(&self, shape: &[GridRing], given: &HashMap<Pixel, [f64; 2]>) -> Polygon {
+    fn polygon(&self, shape: &[GridRing], given: &HashMap<Pixel, [f64; 2]>) -> Polygon {
         let point = |point: &IntPoint<i64>| {
             let place = [point.x, point.y];
             given.get(&place).copied().unwrap_or_else(|| place.map(|steps| libm::ldexp(steps as f64, self.exponent)))

@@ -3,6 +3,7 @@
 use std::f64::consts::PI;
 
 use serde_json::json;
+use touchproof::d2::{Pose, Shape};
 use touchproof_io::{FileOptions, FileParts, Polygon};
 
 use crate::outlines::{area_of, contains};
@@ -211,4 +212,63 @@ fn an_offset_rounds_corners_closes_holes_and_splits_necks() {
     assert!((area(-1.0) - (64.0 - 32.0 - PI)).abs() < 1e-3);
     assert_eq!([-1.6, -2.0].map(|distance| frame.offset(distance).unwrap().len()), [4, 0]);
     assert_refused(frame.offset(f64::NAN), "finite");
+}
+
+fn ellipse(corners: u32, [width, height]: [f64; 2]) -> Vec<[f64; 2]> {
+    let angles = (0..corners).map(|index| 2.0 * PI * f64::from(index) / f64::from(corners));
+    angles.map(|angle| [width * angle.cos(), height * angle.sin()]).collect()
+}
+
+#[test]
+fn an_offset_holds_the_points_within_its_distance() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let (speck, mut judged) = (Shape::ball(0.0).unwrap(), [0, 0]);
+    for round in 0..300 {
+        // Stars with a hole, from smooth to spiky, and every third with round numbers that make edges meet.
+        let mut star = |size: f64| {
+            let roughness = 0.6 * 1e-3f64.powf(rng.f64().powi(3));
+            let corners = ellipse(rng.u32(4..40), [size; 2]).into_iter();
+            let grain = if round % 3 == 0 { 0.125 } else { f64::EPSILON };
+            let corner = |point: [f64; 2], share: f64| point.map(|x| (x * share / grain).round() * grain);
+            corners.map(|point| corner(point, 1.0 - roughness * rng.f64())).collect()
+        };
+        let polygon = Polygon { outer: star(4.0), holes: vec![star(1.0)] };
+        let distance = f64::from(rng.i32(-12..12) | 1) / if round % 2 == 0 { 8.0 } else { 61.0 };
+        let Ok(shape) = Shape::polygon_with_holes(&polygon.outer, &polygon.holes) else { continue };
+        let moved = Vec::from_iter(polygon.offset(distance).unwrap().iter().map(crate::outlines::shape_of));
+        let rings = [&polygon.outer, &polygon.holes[0]];
+        let edges = rings.into_iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
+        let edges = Vec::from_iter(edges.map(|(&from, &to)| Shape::convex(&[from, to]).unwrap()));
+        for _ in 0..100 {
+            let place = [0; 2].map(|_| 11.0 * rng.f64() - 5.5);
+            let (point, still) = (speck.at(Pose::from_position(place).unwrap()), Pose::IDENTITY);
+            let gap = edges.iter().map(|edge| edge.at(still).separation(&point).distance).fold(f64::MAX, f64::min);
+            let signed = if shape.at(still).touches(&point) { -gap } else { gap };
+            if (signed - distance).abs() > 1e-4 * distance.abs() {
+                let is_held = moved.iter().any(|part| part.at(still).touches(&point));
+                assert_eq!(is_held, signed < distance, "{place:?} in {polygon:?} moved by {distance}");
+                judged[usize::from(is_held)] += 1;
+            }
+        }
+    }
+    assert!(judged.iter().all(|&count| count > 5000), "{judged:?}");
+}
+
+#[test]
+fn an_offset_rounds_the_tip_of_a_spike() {
+    for [x, y] in [[1.0, 0.0], [0.75, 0.5], [0.625, -0.375]] {
+        let spiked =
+            Polygon { outer: vec![[0., 0.], [4. * x, 4. * y], [0., 0.], [-1., 1.], [-1., -1.]], holes: vec![] };
+        let reach = spiked.offset(0.5).unwrap()[0].outer.iter().map(|[a, b]| a.hypot(*b)).fold(0.0, f64::max);
+        assert!((reach - 4.0 * f64::hypot(x, y) - 0.5).abs() < 1e-4, "{reach}");
+    }
+}
+
+#[test]
+fn an_offset_closes_a_fine_hole_and_refuses_a_tangle() {
+    let plate = |hole| Polygon { outer: ellipse(4, [9.0; 2]), holes: vec![hole] };
+    let holes = |distance| plate(ellipse(20_000, [1.0; 2])).offset(distance).unwrap()[0].holes.len();
+    assert_eq!([0.25, 1.0, 1.5].map(holes), [1, 0, 0]);
+    let slanted = ellipse(4000, [2.0, 1.0]).into_iter().map(|[x, y]| [x - y, x + y]).collect();
+    assert_refused(plate(slanted).offset(2.0), "crossings");
 }
