@@ -87,7 +87,7 @@ fn raw_offset(ring: &Ring, distance: f64) -> Ring {
         let mut add = |normal: Vec2| curve.push((corner + normal * distance).into());
         let (sin, cos) = (before.x * after.y - before.y * after.x, before.dot(after));
         let opening = libm::atan2(sin, cos) * distance.signum();
-        if opening > 0.0 || opening < -SHARPEST_TURN {
+        if !(-SHARPEST_TURN..=0.0).contains(&opening) {
             let steps = (opening.abs() / ARC_STEP).ceil();
             for step in 0..steps as u32 {
                 let (sin, cos) = libm::sincos(opening.copysign(distance) * f64::from(step) / steps);
