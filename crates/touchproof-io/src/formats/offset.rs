@@ -1,4 +1,4 @@
-//! The offset of a polygon: the points round which its raw offset curves wind anticlockwise (Chen and McMains, 2005).
+//! The offset of a polygon: the points round which its raw offset curves wind anticlockwise.
 //!
 //! `i_overlay` has an offset of its own, but no limit on its work, and the curves of n corners can cross n² times.
 
@@ -85,7 +85,7 @@ fn raw_offset(ring: &Ring, distance: f64) -> Ring {
     let mut curve = Ring::new();
     for (&(_, before, length), &(corner, after, next_length)) in edges.iter().zip(edges.iter().cycle().skip(1)) {
         let mut add = |normal: Vec2| curve.push((corner + normal * distance).into());
-        let (sin, cos) = (before.x * after.y - before.y * after.x, before.dot(after));
+        let (sin, cos) = (before.cross(after), before.dot(after));
         let opening = libm::atan2(sin, cos) * distance.signum();
         if !(-SHARPEST_TURN..=0.0).contains(&opening) {
             let steps = (opening.abs() / ARC_STEP).ceil();
